@@ -1,0 +1,11 @@
+//! Chooses the agent skills that fit a project, and lists only those.
+//!
+//! `docs/architecture.md` says what each module does and may not do.
+
+pub mod error;
+pub mod files;
+pub mod project;
+pub mod rank;
+pub mod skills;
+pub mod text;
+pub mod tokens;

@@ -1,0 +1,41 @@
+//! What is known about a project, with secrets already redacted.
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Summary {
+    /// The root folder's name.
+    pub name: String,
+    /// Largest share first.
+    pub languages: Vec<Language>,
+    /// The files seen, relative to the root, with `/`, sorted. A sample where the project is huge.
+    pub files: Vec<String>,
+    /// The README's prose.
+    pub readme: String,
+    /// AGENTS.md's prose.
+    pub agent_notes: String,
+    /// Shallowest first.
+    pub manifests: Vec<Manifest>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Language {
+    /// As GitHub spells it: `TypeScript`, `C#`, `HCL`.
+    pub name: String,
+    pub files: usize,
+    /// Of the files in any programming language, from 0 to 1.
+    pub share: f32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Manifest {
+    /// Relative to the root, with `/`.
+    pub path: String,
+    pub name: String,
+    pub description: String,
+    pub keywords: Vec<String>,
+    /// What the product runs on, as the ecosystem spells it, without versions.
+    pub dependencies: Vec<String>,
+    /// Development dependencies, plugins, actions and configured tools.
+    pub tools: Vec<String>,
+    /// Names only.
+    pub scripts: Vec<String>,
+}

@@ -1,0 +1,1 @@
+//! Scores skills against a project or a query. Does no I/O.

@@ -1,0 +1,54 @@
+//! One installed skill, and where it came from.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Skill {
+    /// The skill's identity.
+    pub name: String,
+    pub description: String,
+    /// The Markdown file, by the path it was found at, links unresolved.
+    pub path: PathBuf,
+    pub source: Source,
+    pub scope: Scope,
+    /// `disable-model-invocation: true`: only `/skill:name` reaches it.
+    pub manual_only: bool,
+}
+
+impl Skill {
+    /// A user's skill that exists in memory only, for callers that rank their own catalog.
+    pub fn described(name: &str, description: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            description: description.to_owned(),
+            path: ["skills", name, "SKILL.md"].iter().collect(),
+            source: Source::Pi,
+            scope: Scope::User,
+            manual_only: false,
+        }
+    }
+}
+
+/// The kind of root that holds a skill.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    Pi,
+    Agents,
+    Settings,
+    Package,
+    /// Given with Pi's `--skill`.
+    Flag,
+    Extension,
+    Claude,
+    SkillPaths,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    User,
+    Project,
+}

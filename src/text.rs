@@ -1,0 +1,53 @@
+//! Keeps other people's text inert and short.
+
+use std::borrow::Cow;
+
+/// Drops what a terminal would obey, and invisible marks that reorder or smuggle text. Line breaks and tabs stay.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    if text.contains(is_active) { text.chars().filter(|&c| !is_active(c)).collect() } else { Cow::Borrowed(text) }
+}
+
+fn is_active(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Inert, with each run of white space as one space.
+pub fn one_line(text: &str) -> String {
+    inert(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// At most `max_chars` characters, ending in an ellipsis if any were cut.
+pub fn clip(text: &str, max_chars: usize) -> Cow<'_, str> {
+    if text.chars().nth(max_chars).is_none() {
+        return Cow::Borrowed(text);
+    }
+    let kept: String = text.chars().take(max_chars.saturating_sub(1)).collect();
+    Cow::Owned(format!("{}…", kept.trim_end()))
+}
+
+/// `1234567` as `1,234,567`.
+pub fn thousands(number: usize) -> String {
+    indicatif::HumanCount(number as u64).to_string()
+}
+
+/// `1 skill`, `1,200 skills`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_sequences_lose_their_effect() {
+        assert_eq!(one_line("a\u{1b}[2J\u{9b}b\u{202e}\r\n  c"), "a[2Jb c");
+    }
+
+    #[test]
+    fn clipping_counts_characters() {
+        assert_eq!(clip("技能选择器", 5), "技能选择器");
+        assert_eq!(clip("技能选择器", 3), "技能…");
+    }
+}
