@@ -8,6 +8,8 @@ pub struct Summary {
     pub languages: Vec<Language>,
     /// The files seen, relative to the root, with `/`, sorted. A sample where the project is huge.
     pub files: Vec<String>,
+    /// How many files `files` stands for: more than its length where it is a sample.
+    pub file_count: usize,
     /// The README's prose.
     pub readme: String,
     /// AGENTS.md's prose.
@@ -29,6 +31,10 @@ pub struct Language {
 pub struct Manifest {
     /// Relative to the root, with `/`.
     pub path: String,
+    /// Whose names the dependencies are: `npm`, `Python`, `Docker`.
+    pub ecosystem: &'static str,
+    /// Under a folder of examples or templates, so it says less about the project.
+    pub is_example: bool,
     pub name: String,
     pub description: String,
     pub keywords: Vec<String>,

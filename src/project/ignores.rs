@@ -1,0 +1,138 @@
+//! What the walk leaves out: ignored files, and folders that are not the project's own work.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::FxHashMap;
+
+use super::root::repository_root;
+use crate::files;
+
+const MAX_IGNORE_FILE_BYTES: u64 = 128 * 1024;
+/// Of all different ignore files together. Compiling them is the slowest step of a walk.
+const MAX_IGNORE_BYTES: usize = 512 * 1024;
+
+/// The rules in force in one folder. Paths are relative to the project's root.
+#[derive(Clone, Default)]
+pub struct Rules(Option<Rc<Layer>>);
+
+struct Layer {
+    matcher: Rc<Gitignore>,
+    anchor: Anchor,
+    outer: Rules,
+}
+
+/// Where an ignore file lies.
+enum Anchor {
+    /// In the project, in a folder whose path has this length.
+    Inside(usize),
+    /// Above the project, which it knows by this path.
+    Above(String),
+}
+
+impl Rules {
+    pub fn ignores(&self, path: &str, is_folder: bool) -> bool {
+        std::iter::successors(self.0.as_deref(), |layer| layer.outer.0.as_deref())
+            .map(|layer| match &layer.anchor {
+                Anchor::Inside(length) => layer.matcher.matched(&path[*length..], is_folder),
+                Anchor::Above(prefix) => layer.matcher.matched(Path::new(prefix).join(path), is_folder),
+            })
+            .find(|verdict| !verdict.is_none())
+            .is_some_and(|verdict| verdict.is_ignore())
+    }
+
+    fn with(self, matcher: Rc<Gitignore>, anchor: Anchor) -> Self {
+        Self(Some(Rc::new(Layer { matcher, anchor, outer: self })))
+    }
+}
+
+/// Compiles each text once: the members of a workspace tend to repeat one ignore file.
+#[derive(Default)]
+pub struct RuleReader {
+    compiled: FxHashMap<String, Rc<Gitignore>>,
+    bytes: usize,
+}
+
+impl RuleReader {
+    /// The rules that the repository lays on `root` from outside it.
+    pub fn above(&mut self, root: &Path) -> Rules {
+        let Some(repository) = repository_root(root) else { return Rules::default() };
+        let mut sources: Vec<_> = (root.ancestors().skip(1))
+            .take_while(|folder| folder.starts_with(&repository))
+            .map(|folder| (folder, folder.join(".gitignore")))
+            .collect();
+        sources.push((&repository, repository.join(".git/info/exclude")));
+
+        let mut rules = Rules::default();
+        for (folder, file) in sources.into_iter().rev() {
+            let (Some(matcher), Ok(prefix)) = (self.compile(&file), root.strip_prefix(folder)) else { continue };
+            // A folder that the repository disowns, as one that tracks a home folder does, is a project of its own.
+            if folder != root && matcher.matched_path_or_any_parents(prefix, true).is_ignore() {
+                return Rules::default();
+            }
+            rules = rules.with(matcher, Anchor::Above(prefix.to_string_lossy().into_owned()));
+        }
+        rules
+    }
+
+    /// `outer` with the `.gitignore` of `folder` (empty, or ending in `/`). `None` if that cannot be honoured.
+    pub fn within(&mut self, outer: Rules, root: &Path, folder: &str) -> Option<Rules> {
+        let matcher = self.compile(&root.join(folder).join(".gitignore"))?;
+        Some(outer.with(matcher, Anchor::Inside(folder.len())))
+    }
+
+    fn compile(&mut self, file: &Path) -> Option<Rc<Gitignore>> {
+        // Git does not follow a link to an ignore file either.
+        file.symlink_metadata().ok().filter(|metadata| metadata.is_file())?;
+        let (text, _) = files::read_head(file, MAX_IGNORE_FILE_BYTES).ok()?;
+        if let Some(matcher) = self.compiled.get(&text) {
+            return Some(Rc::clone(matcher));
+        }
+        if self.bytes + text.len() > MAX_IGNORE_BYTES {
+            return None;
+        }
+        self.bytes += text.len();
+        let mut builder = GitignoreBuilder::new(".");
+        for line in text.lines() {
+            // Like Git, pass over a line that is not a valid pattern.
+            builder.add_line(None, line).ok();
+        }
+        let matcher = Rc::new(builder.build().ok()?);
+        self.compiled.insert(text, Rc::clone(&matcher));
+        Some(matcher)
+    }
+}
+
+#[rustfmt::skip]
+const FOREIGN_FOLDERS: &[&str] = &[
+    ".git", ".hg", ".svn", ".jj", ".pi", ".idea", ".vs", ".cache", "__MACOSX",
+    "node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store", "dist",
+    ".next", ".nuxt", ".output", ".svelte-kit", ".turbo", ".angular", ".parcel-cache", ".expo",
+    "vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty",
+    ".venv", "venv", "site-packages", "__pycache__", ".tox", ".nox", ".eggs", ".ipynb_checkpoints",
+    "Pods", "Carthage", "DerivedData", ".build", ".dart_tool", ".gradle", "_build", "_deps",
+    ".terraform", ".terragrunt-cache", "dbt_packages", "elm-stuff", ".zig-cache", ".stack-work",
+];
+
+/// Folders that hold downloads or build output only when they lie beside such a manifest.
+const OUTPUT_FOLDERS: &[(&str, &[&str])] = &[
+    ("target", &["Cargo.toml", "pom.xml", "build.sbt", "dbt_project.yml"]),
+    ("build", &["build.gradle", "build.gradle.kts", "pubspec.yaml", "setup.py"]),
+    ("deps", &["mix.exs"]),
+    ("lib", &["foundry.toml"]),
+];
+
+/// Dependencies, build output, tool state, and agents' skills, which must not vote for themselves.
+pub fn is_foreign(parent: &str, name: &str, has_sibling: impl Fn(&str) -> bool) -> bool {
+    let parent_name = super::split_path(parent.trim_end_matches('/')).1;
+    FOREIGN_FOLDERS.contains(&name)
+        || (name == "skills" && parent_name.starts_with('.'))
+        || (name == "worktrees" && parent_name.starts_with('.'))
+        || OUTPUT_FOLDERS.iter().any(|(folder, manifests)| *folder == name && manifests.iter().any(|m| has_sibling(m)))
+}
+
+/// A file by which a cache, a virtual environment or a build folder gives itself away, whatever its name.
+pub fn marks_generated_folder(name: &str) -> bool {
+    matches!(name, "CACHEDIR.TAG" | "pyvenv.cfg" | "CMakeCache.txt" | "project.assets.json")
+}

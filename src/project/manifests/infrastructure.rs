@@ -1,0 +1,101 @@
+//! Containers, cloud resources, pipelines and the like.
+
+use super::document::Document;
+use super::source::{Comments, all, regex, uncommented};
+use super::{before, repository_name};
+use crate::project::Manifest;
+
+pub fn dockerfile(text: &str) -> Option<Manifest> {
+    let mut stages = rustc_hash::FxHashSet::from_iter(["scratch"]);
+    let mut dependencies = Vec::new();
+    for line in text.lines() {
+        let words: Vec<_> = line.split_whitespace().filter(|word| !word.starts_with("--")).collect();
+        // Counting the words tells the instruction from `from x import y` in an embedded script.
+        match words[..] {
+            [from, base] | [from, base, "AS" | "as" | "As", _] if from.eq_ignore_ascii_case("from") => {
+                if !stages.contains(base) {
+                    dependencies.push(image_name(base));
+                }
+                stages.extend(words.get(3));
+            }
+            _ => {}
+        }
+    }
+    Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+pub fn compose(text: &str) -> Option<Manifest> {
+    let dependencies =
+        Document::yaml(text)?.strings("services/*/image").iter().map(|image| image_name(image)).collect();
+    Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+/// Without its registry, which may be private, and without its tag.
+fn image_name(reference: &str) -> String {
+    let path = match reference.split_once('/') {
+        Some((host, path)) if host.contains(['.', ':', '$']) => path,
+        _ => reference,
+    };
+    before(path.trim_start_matches("library/"), &[':', '@']).to_owned()
+}
+
+/// Providers, registry modules and the types of resources.
+pub fn terraform(text: &str) -> Option<Manifest> {
+    let mut dependencies = all(regex!(r#"^\s*provider\s+"([\w-]+)""#), text);
+    let code = uncommented(text, Comments::Hash);
+    dependencies.extend(all(regex!(r#"(?:^|[{,])\s*source\s*=\s*"([\w-]+/[\w-]+(?:/[\w-]+)?)(?:"|//)"#), &code));
+    dependencies.extend(all(regex!(r#"^resource\s+"([\w-]+)""#), text));
+    Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+/// Line by line, which is many times faster than parsing the dozens of workflows that a project may have.
+pub fn workflow(text: &str) -> Option<Manifest> {
+    let actions = text.lines().filter_map(|line| line.trim_start_matches([' ', '-']).strip_prefix("uses:"));
+    let tools = actions.map(|action| before(action.trim_matches([' ', '"', '\'']), &['@', ' ']).to_owned()).collect();
+    Some(Manifest { tools, ..Manifest::default() })
+}
+
+pub fn helm_chart(text: &str) -> Option<Manifest> {
+    let yaml = Document::yaml(text)?;
+    Some(Manifest { dependencies: yaml.strings("dependencies/*/name"), ..yaml.identity("") })
+}
+
+/// A collection's `galaxy.yml`, or the roles and collections in a `requirements.yml`.
+pub fn ansible(text: &str) -> Option<Manifest> {
+    let yaml = Document::yaml(text)?;
+    let required = yaml.strings("collections collections/*/name roles roles/*/name roles/*/src */name */src");
+    let mut dependencies: Vec<_> = required.iter().map(|source| repository_name(source)).collect();
+    dependencies.extend(yaml.keys("dependencies"));
+    Some(Manifest { dependencies, keywords: yaml.strings("tags"), ..yaml.identity("") })
+}
+
+pub fn pulumi(text: &str) -> Option<Manifest> {
+    let yaml = Document::yaml(text)?;
+    let dependencies = yaml.strings("resources/*/type").iter().map(|kind| before(kind, &[':']).to_owned()).collect();
+    Some(Manifest { dependencies, tools: yaml.strings("runtime runtime/name"), ..yaml.identity("") })
+}
+
+pub fn serverless(text: &str) -> Option<Manifest> {
+    let yaml = Document::yaml(text)?;
+    Some(Manifest {
+        name: yaml.text("service service/name"),
+        dependencies: yaml.strings("provider/name"),
+        tools: yaml.strings("plugins plugins/modules"),
+        ..Manifest::default()
+    })
+}
+
+pub fn dbt(text: &str) -> Option<Manifest> {
+    let yaml = Document::yaml(text)?;
+    let mut dependencies = yaml.strings("packages/*/package");
+    dependencies.extend(yaml.strings("packages/*/git").iter().map(|address| repository_name(address)));
+    Some(Manifest { dependencies, ..yaml.identity("") })
+}
+
+pub fn foundry(text: &str) -> Option<Manifest> {
+    let toml = Document::toml(text)?;
+    let mut dependencies = toml.keys("dependencies");
+    let remappings = toml.strings("profile/*/remappings");
+    dependencies.extend(remappings.iter().map(|remapping| before(remapping, &['=']).trim_end_matches('/').to_owned()));
+    Some(Manifest { dependencies, ..Manifest::default() })
+}

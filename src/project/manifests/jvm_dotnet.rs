@@ -1,0 +1,121 @@
+//! Maven, Gradle, sbt, Clojure and MSBuild. JVM packages are spelled `group:artifact`.
+
+use roxmltree::Node;
+
+use super::before;
+use super::document::Document;
+use super::source::{Comments, all, first, regex, uncommented};
+use crate::project::Manifest;
+
+pub fn maven(text: &str) -> Option<Manifest> {
+    let xml = roxmltree::Document::parse(text.trim_start()).ok()?;
+    let project = xml.root_element();
+    let mut manifest = Manifest {
+        name: child_text(project, "artifactId").into(),
+        description: child_text(project, "description").into(),
+        ..Manifest::default()
+    };
+    for node in project.descendants() {
+        let list = match node.tag_name().name() {
+            "dependency" if child_text(node, "scope") == "test" => &mut manifest.tools,
+            "dependency" | "parent" => &mut manifest.dependencies,
+            "plugin" => &mut manifest.tools,
+            _ => continue,
+        };
+        list.push(match (child_text(node, "groupId"), child_text(node, "artifactId")) {
+            (group, artifact) if group.is_empty() || group.contains('$') => artifact.to_owned(),
+            (group, artifact) => format!("{group}:{}", before(artifact, &['$']).trim_end_matches('_')),
+        });
+    }
+    Some(manifest)
+}
+
+fn child_text<'a>(node: Node<'a, '_>, name: &str) -> &'a str {
+    let child = node.children().find(|child| child.tag_name().name() == name);
+    child.and_then(|child| child.text()).unwrap_or_default().trim()
+}
+
+/// References to a version catalog are left to the catalog, which has the real names.
+pub fn gradle(text: &str) -> Option<Manifest> {
+    let code = uncommented(text, Comments::Slashes);
+    let mut manifest = Manifest {
+        name: first(regex!(r#"rootProject\.name\s*=\s*["']([^"'\n]+)"#), &code),
+        tools: all(regex!(r#"\b(?:id|apply[ (]plugin\s*[:=])[ \t(]*["']([\w.-]+)["']"#), &code),
+        ..Manifest::default()
+    };
+    let kotlin_plugins = all(regex!(r#"^\s*(?:plugins\s*\{\s*)?kotlin\("([\w.-]+)"#), &code);
+    manifest.tools.extend(kotlin_plugins.iter().map(|plugin| format!("org.jetbrains.kotlin.{plugin}")));
+    let declaration = regex!(concat!(
+        r#"\b(\w*(?:mplementation|Api|api|ompile|Only|rocessor)|classpath|kapt|ksp|mavenBom)[\s(]+(?:\w*latform[ (]+)?"#,
+        r#"(?:["']([\w.-]+):([\w.-]+)|group\s*[:=]\s*["']([\w.-]+)["'],\s*name\s*[:=]\s*["']([\w.-]+))"#
+    ));
+    for (configuration, package) in all(declaration, &code).iter().filter_map(|found| found.split_once(':')) {
+        let is_tool = configuration == "classpath" || configuration.to_lowercase().contains("test");
+        if is_tool { &mut manifest.tools } else { &mut manifest.dependencies }.push(package.to_owned());
+    }
+    Some(manifest)
+}
+
+pub fn version_catalog(text: &str) -> Option<Manifest> {
+    let toml = Document::toml(text)?;
+    let library = |alias: &String| {
+        let field = |name: &str| toml.text(&format!("libraries/{alias}/{name}"));
+        let notation = toml.text(&format!("libraries/{alias} libraries/{alias}/module"));
+        match notation.split(':').collect::<Vec<_>>()[..] {
+            [group, artifact, ..] => format!("{group}:{artifact}"),
+            _ => format!("{}:{}", field("group"), field("name")),
+        }
+    };
+    Some(Manifest {
+        dependencies: toml.keys("libraries").iter().map(library).collect(),
+        tools: toml.strings("plugins/* plugins/*/id").iter().map(|id| before(id, &[':']).to_owned()).collect(),
+        ..Manifest::default()
+    })
+}
+
+pub fn sbt(text: &str) -> Option<Manifest> {
+    let code = uncommented(text, Comments::Slashes);
+    let mut manifest = Manifest { name: first(regex!(r#"\bname\s*:=\s*"([^"]+)"#), &code), ..Manifest::default() };
+    for line in code.lines() {
+        let is_tool = ["addSbtPlugin", "% Test", "% \"test\""].iter().any(|mark| line.contains(mark));
+        let packages = all(regex!(r#""([\w.-]+)"\s*%+\s*"([\w.-]+)"\s*%"#), line);
+        if is_tool { &mut manifest.tools } else { &mut manifest.dependencies }.extend(packages);
+    }
+    Some(manifest)
+}
+
+pub fn clojure(text: &str) -> Option<Manifest> {
+    let code: Vec<_> = text.lines().map(|line| before(line, &[';'])).collect();
+    let dependencies = all(regex!(r#"([\w./-]+)\s+\{:(?:mvn|git)/|\[([\w./-]+)\s+"[0-9]"#), &code.join("\n"));
+    Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+pub fn msbuild(text: &str) -> Option<Manifest> {
+    let xml = roxmltree::Document::parse(text.trim_start()).ok()?;
+    let mut manifest = Manifest::default();
+    for node in xml.descendants() {
+        let content = node.text().unwrap_or_default().trim();
+        let package = node.attribute("Include").or(node.attribute("id")).map(String::from);
+        match node.tag_name().name() {
+            "Project" | "Sdk" => {
+                let sdks = node.attribute("Sdk").or(node.attribute("Name")).unwrap_or_default();
+                manifest.dependencies.extend(sdks.split(';').map(|sdk| before(sdk, &['/']).to_owned()));
+            }
+            "PackageReference" if node.has_attribute("PrivateAssets") => manifest.tools.extend(package),
+            "PackageReference" | "PackageVersion" | "FrameworkReference" | "package" => {
+                manifest.dependencies.extend(package)
+            }
+            "GlobalPackageReference" => manifest.tools.extend(package),
+            "AssemblyName" | "PackageId" if !content.contains('$') => manifest.name = content.into(),
+            "Description" => manifest.description = content.into(),
+            "PackageTags" => manifest.keywords.extend(content.split([';', ',', ' ']).map(String::from)),
+            framework @ ("UseWPF" | "UseWindowsForms" | "UseMaui" | "UseWinUI")
+                if content.eq_ignore_ascii_case("true") =>
+            {
+                manifest.dependencies.push(framework.trim_start_matches("Use").into());
+            }
+            _ => {}
+        }
+    }
+    Some(manifest)
+}

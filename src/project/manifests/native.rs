@@ -1,0 +1,129 @@
+//! Compiled languages: Rust, Go, Swift, Dart, C, C++ and Haskell.
+
+use super::document::Document;
+use super::source::{Comments, all, first, regex, uncommented};
+use super::{before, repository_name};
+use crate::project::Manifest;
+
+pub fn cargo(text: &str) -> Option<Manifest> {
+    let toml = Document::toml(text)?;
+    let table = if toml.keys("package").is_empty() { "workspace/package/" } else { "package/" };
+    Some(Manifest {
+        dependencies: toml.keys("dependencies target/*/dependencies workspace/dependencies"),
+        tools: toml.keys("dev-dependencies build-dependencies target/*/dev-dependencies target/*/build-dependencies"),
+        ..toml.identity(table)
+    })
+}
+
+pub fn go(text: &str) -> Option<Manifest> {
+    let mut manifest = Manifest::default();
+    let mut block = None;
+    for line in text.lines().filter(|line| !line.contains("// indirect")) {
+        let code = line.split("//").next().unwrap_or_default().replace('(', " ( ").replace('"', "");
+        let words: Vec<_> = block.as_deref().into_iter().chain(code.split_whitespace()).collect();
+        match words[..] {
+            [directive, "("] => block = Some(directive.to_owned()),
+            [_, ")"] => block = None,
+            ["module", path] => manifest.name = path.to_owned(),
+            ["require", path, ..] => manifest.dependencies.push(without_major_version(path)),
+            ["tool", path] => manifest.tools.push(without_major_version(path)),
+            _ => {}
+        }
+    }
+    Some(manifest)
+}
+
+fn without_major_version(module: &str) -> String {
+    let versioned = module.rsplit_once("/v").filter(|(_, major)| major.parse::<u32>().is_ok());
+    versioned.map_or(module, |(path, _)| path).to_owned()
+}
+
+pub fn swift_package(text: &str) -> Option<Manifest> {
+    let code = uncommented(text, Comments::Slashes);
+    Some(Manifest {
+        name: first(regex!(r#"\bPackage\s*\(\s*name:\s*"([^"]+)"#), &code),
+        dependencies: repositories(all(regex!(r#"\.package\s*\([^)]*?\b(?:url|id):\s*"([^"]+)"#), &code)),
+        ..Manifest::default()
+    })
+}
+
+pub fn xcode_project(text: &str) -> Option<Manifest> {
+    let dependencies = repositories(all(regex!(r#"repositoryURL = "([^"]+)"#), text));
+    Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+fn repositories(addresses: Vec<String>) -> Vec<String> {
+    addresses.iter().map(|address| repository_name(address)).collect()
+}
+
+pub fn pods(text: &str) -> Option<Manifest> {
+    let dependencies = all(regex!(r#"^\s*(?:pod|\w+\.dependency)[ \t(]+["']([^"'/]+)"#), text);
+    Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+pub fn pubspec(text: &str) -> Option<Manifest> {
+    let yaml = Document::yaml(text)?;
+    Some(Manifest {
+        keywords: yaml.strings("topics"),
+        dependencies: yaml.keys("dependencies"),
+        tools: yaml.keys("dev_dependencies"),
+        ..yaml.identity("")
+    })
+}
+
+pub fn cmake(text: &str) -> Option<Manifest> {
+    let code = uncommented(text, Comments::Hash);
+    let packages = regex!(r#"\b(?i-u:find_package|FetchContent_Declare|ExternalProject_Add)\s*\(\s*"?([\w+-]+)"#);
+    Some(Manifest {
+        name: first(regex!(r#"^\s*(?i-u:project)\s*\(\s*"?([\w.+-]+)"#), &code),
+        description: first(regex!(r#"\bDESCRIPTION\s+"([^"$]+)""#), &code),
+        dependencies: all(packages, &code),
+        ..Manifest::default()
+    })
+}
+
+/// Both `conanfile.txt` and `conanfile.py` refer to a package as `name/version`.
+pub fn conan(text: &str) -> Option<Manifest> {
+    let dependencies =
+        all(regex!(r#"(?:^\s*|["'])([a-z][\w.+-]*)/(?:[0-9\[]|cci\.)"#), &uncommented(text, Comments::Hash));
+    Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+pub fn vcpkg(text: &str) -> Option<Manifest> {
+    let json = Document::json(text)?;
+    Some(Manifest { dependencies: json.strings("dependencies dependencies/*/name"), ..json.identity("") })
+}
+
+pub fn meson(text: &str) -> Option<Manifest> {
+    let code = uncommented(text, Comments::Hash);
+    Some(Manifest {
+        name: first(regex!(r"\bproject\s*\(\s*'([^']+)"), &code),
+        dependencies: all(regex!(r"\b(?:dependency|subproject)\s*\(\s*'([^']+)"), &code),
+        ..Manifest::default()
+    })
+}
+
+pub fn platformio(text: &str) -> Option<Manifest> {
+    let lists = Document::ini(text).strings("*/framework */platform */lib_deps");
+    let items = lists.iter().flat_map(|list| list.split([',', '\n'])).filter(|item| !item.contains(':'));
+    let dependencies = items.map(|item| before(item, &['@', ';']).trim().replace(' ', "-")).collect();
+    Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+pub fn bazel(text: &str) -> Option<Manifest> {
+    let dependencies = all(regex!(r#"^bazel_dep\(\s*name\s*=\s*"([^"]+)"#), text);
+    Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+pub fn cabal(text: &str) -> Option<Manifest> {
+    let fields = Document::ini(text);
+    // The list runs on until a line that holds another field.
+    let lists = all(regex!(r"(?i-u:build-depends):(.*(?:\n[ \t]+[^:\n]*$)*)"), text);
+    let items = lists.iter().flat_map(|list| list.split(','));
+    Some(Manifest {
+        name: fields.text("/name"),
+        description: fields.text("/synopsis"),
+        dependencies: items.map(|item| before(item.trim(), &[' ', '\n', '<', '>', '=', '^']).to_owned()).collect(),
+        ..Manifest::default()
+    })
+}

@@ -1,0 +1,125 @@
+//! Python's packaging formats, and conda's.
+
+use super::document::Document;
+use super::source::{Comments, all, first, regex, uncommented};
+use super::{before, repository_name};
+use crate::project::Manifest;
+
+pub fn pyproject(text: &str) -> Option<Manifest> {
+    let toml = Document::toml(text)?;
+    let mut dependencies = packages(toml.strings("project/dependencies"));
+    dependencies.extend(toml.keys("tool/poetry/dependencies tool/pixi/dependencies tool/pixi/pypi-dependencies"));
+    let mut tools = packages(toml.strings(
+        "dependency-groups/* tool/uv/dev-dependencies tool/pdm/dev-dependencies/* tool/hatch/envs/*/dependencies \
+         build-system/requires",
+    ));
+    tools.extend(toml.keys("tool/poetry/dev-dependencies tool/poetry/group/*/dependencies tool"));
+    for extra in toml.keys("project/optional-dependencies").iter().take(super::MAX_NAMES_IN_A_LIST) {
+        let list = if is_for_development(extra) { &mut tools } else { &mut dependencies };
+        list.extend(packages(toml.strings(&format!("project/optional-dependencies/{extra}"))));
+    }
+    dependencies.retain(|name| name != "python");
+    let scripts = toml.keys("project/scripts tool/poetry/scripts tool/poe/tasks tool/pdm/scripts");
+    let table = if toml.text("project/name").is_empty() { "tool/poetry/" } else { "project/" };
+    Some(Manifest { dependencies, tools, scripts, ..toml.identity(table) })
+}
+
+/// Of an extra's or a requirements file's name.
+pub fn is_for_development(name: &str) -> bool {
+    ["dev", "test", "doc", "lint", "typing"].iter().any(|word| name.split(['-', '_', '.']).any(|w| w.starts_with(word)))
+}
+
+pub fn requirements(text: &str) -> Option<Manifest> {
+    Some(Manifest { dependencies: packages(direct_requirements(text)), ..Manifest::default() })
+}
+
+pub fn development_requirements(text: &str) -> Option<Manifest> {
+    Some(Manifest { tools: packages(direct_requirements(text)), ..Manifest::default() })
+}
+
+/// A compiled file notes under each package what asked for it. Those that only other packages need are left out.
+fn direct_requirements(text: &str) -> Vec<&str> {
+    let mut entries: Vec<(&str, String)> = Vec::new();
+    for line in text.lines() {
+        match entries.last_mut() {
+            Some((_, notes)) if line.starts_with(' ') && line.trim_start().starts_with(['#', '-']) => {
+                notes.push_str(line)
+            }
+            _ => entries.push((line, String::new())),
+        }
+    }
+    let is_direct = |notes: &str| !notes.contains("# via") || notes.contains("-r ") || notes.contains('(');
+    let any_direct = entries.iter().any(|(_, notes)| notes.contains("# via") && is_direct(notes));
+    entries.into_iter().filter(|(_, notes)| !any_direct || is_direct(notes)).map(|(line, _)| line).collect()
+}
+
+pub fn setup_script(text: &str) -> Option<Manifest> {
+    let code = uncommented(text, Comments::Hash);
+    let listed = |pattern| {
+        let lists = all(pattern, &code);
+        packages(lists.iter().flat_map(|list| all(regex!(r#""([^"\n]*)"|'([^'\n]*)'"#), list)))
+    };
+    Some(Manifest {
+        name: first(regex!(r#"\bname\s*=\s*["']([^"'\n]+)"#), &code),
+        description: first(regex!(r#"\bdescription\s*=[\s(]*(?:"([^"\n]+)|'([^'\n]+))"#), &code),
+        dependencies: listed(regex!(
+            r#"\b(?i-u:install_requires|requirements|required|requires)["']?\s*[=:]\s*\[((?:"[^"\n]*"|'[^'\n]*'|[^\]"'])*)"#
+        )),
+        tools: listed(regex!(r#"\b(?:tests_require|setup_requires)\s*=\s*\[((?:"[^"\n]*"|'[^'\n]*'|[^\]"'])*)"#)),
+        ..Manifest::default()
+    })
+}
+
+pub fn setup_config(text: &str) -> Option<Manifest> {
+    let ini = Document::ini(text);
+    let listed = |query| packages(ini.strings(query).iter().flat_map(|list| list.lines()));
+    Some(Manifest {
+        keywords: ini.text("metadata/keywords").split([',', '\n']).map(String::from).collect(),
+        dependencies: listed("options/install_requires"),
+        tools: listed("options.extras_require/* options/tests_require"),
+        ..ini.identity("metadata/")
+    })
+}
+
+pub fn pipfile(text: &str) -> Option<Manifest> {
+    let toml = Document::toml(text)?;
+    Some(Manifest {
+        dependencies: toml.keys("packages"),
+        tools: toml.keys("dev-packages"),
+        scripts: toml.keys("scripts"),
+        ..Manifest::default()
+    })
+}
+
+pub fn pixi(text: &str) -> Option<Manifest> {
+    let toml = Document::toml(text)?;
+    Some(Manifest {
+        dependencies: toml.keys("dependencies pypi-dependencies"),
+        tools: toml.keys("feature/*/dependencies feature/*/pypi-dependencies"),
+        scripts: toml.keys("tasks"),
+        ..toml.identity("workspace/")
+    })
+}
+
+pub fn conda(text: &str) -> Option<Manifest> {
+    let yaml = Document::yaml(text)?;
+    let specs = yaml.strings("dependencies dependencies/*/pip");
+    let mut dependencies = packages(specs.iter().filter_map(|spec| spec.rsplit("::").next()));
+    dependencies.retain(|name| name != "python" && name != "pip");
+    Some(Manifest { dependencies, ..yaml.identity("") })
+}
+
+fn packages(requirements: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    requirements.into_iter().filter_map(|requirement| package(requirement.as_ref())).collect()
+}
+
+/// The name in `uvicorn[standard]>=0.30` or `git+https://host/org/name.git@main`.
+fn package(requirement: &str) -> Option<String> {
+    let requirement = requirement.trim().trim_start_matches("-e ");
+    let name = before(requirement, &[' ', '\t', '[', '(', '<', '>', '=', '!', '~', ';', '@', '#', ',']);
+    if name.starts_with("git+") {
+        let named = requirement.split_once("#egg=").map(|(_, egg)| egg.to_owned());
+        return Some(before(&named.unwrap_or_else(|| repository_name(requirement)), &['@', '&', '[', ' ', '.']).into());
+    }
+    (name.starts_with(char::is_alphanumeric) && !name.contains([':', '/'])).then(|| name.to_owned())
+}
