@@ -28,7 +28,6 @@ impl Document {
             duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
             strict_booleans: true,
             with_snippet: false,
-            reject_non_finite_typeless_float: false,
             alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_YAML_NODES },
         };
         serde_saphyr::from_str_with_options(text, options).ok().map(Self)
