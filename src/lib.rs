@@ -6,6 +6,7 @@ pub mod error;
 pub mod files;
 pub mod project;
 pub mod rank;
+pub mod select;
 pub mod skills;
 pub mod text;
 pub mod tokens;

@@ -1,0 +1,186 @@
+//! Ranks skills against a project. `docs/ranking.md` describes the method.
+
+mod affinity;
+mod evidence;
+mod library;
+mod patterns;
+mod profile;
+mod reading;
+mod technologies;
+#[cfg(test)]
+mod tests;
+mod workflow;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::affinity::{Judge, is_domain};
+use self::library::Library;
+use self::profile::Profile;
+use self::reading::{Reader, SKILL_WORDS};
+use self::technologies::Id;
+pub use self::workflow::is_workflow;
+use self::workflow::{PLAIN, Workflow};
+use crate::project::Summary;
+use crate::skills::{Scope, Skill};
+use crate::text::{clip, one_line};
+
+/// What each further skill for one topic is worth beside the one before it.
+const REPEAT: f32 = 0.72;
+/// What shared vocabulary is worth beside a technology.
+const OVERLAP: f32 = 0.4;
+/// One shortlist place in this many goes to a workflow skill, up to `WORKFLOW_PLACES`.
+const WORKFLOW_EVERY: usize = 6;
+const WORKFLOW_PLACES: usize = 12;
+const WORKFLOW_PICKS: usize = 3;
+
+/// Without a model, a skill must be this much about its topic…
+const SOLID_AFFINITY: f32 = 0.42;
+/// …and the topic this central.
+const SOLID_WEIGHT: f32 = 0.45;
+const LOCAL_SCORE: f32 = 0.33;
+const LOCAL_PICKS: usize = 9;
+const WHY_CHARS: usize = 80;
+
+/// How a library fits one project.
+pub struct Fit<'a> {
+    profile: Profile,
+    /// By name.
+    skills: Vec<Judged<'a>>,
+    /// Best first.
+    matches: Vec<Match>,
+}
+
+pub struct Pick<'a> {
+    pub skill: &'a Skill,
+    /// Short, for people: "Depends on axum".
+    pub why: String,
+    /// The members of [`Fit::stack`] that the pick rests on. May be empty.
+    pub technologies: Vec<String>,
+}
+
+struct Judged<'a> {
+    skill: &'a Skill,
+    overlap: f32,
+    workflow: Option<Workflow>,
+}
+
+/// One skill as a candidate for one of the project's technologies.
+struct Match {
+    skill: usize,
+    topic: Id,
+    affinity: f32,
+    is_named: bool,
+    score: f32,
+}
+
+impl<'a> Fit<'a> {
+    pub fn new(summary: &Summary, skills: &[&'a Skill]) -> Self {
+        let mut reader = Reader::default();
+        let profile = Profile::new(summary, &mut reader);
+        let library = Library::read(skills, &mut reader);
+        let judge = Judge { profile: &profile, library: &library, reader: &reader };
+        let mut skills = Vec::with_capacity(library.entries.len());
+        let mut matches = Vec::new();
+        for (skill, entry) in library.entries.iter().enumerate() {
+            let overlap = judge.overlap(entry);
+            matches.extend(judge.offers(entry).into_iter().map(|offer| Match {
+                skill,
+                topic: offer.topic,
+                affinity: offer.affinity,
+                is_named: offer.is_named,
+                score: profile.weight(offer.topic) * offer.affinity * (1.0 + 0.1 * overlap),
+            }));
+            skills.push(Judged { skill: entry.skill, overlap, workflow: workflow::recognise(entry, &reader) });
+        }
+        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Self { profile, skills, matches }
+    }
+
+    /// The candidates for a model, best first. Every prefix spans the project's technologies and holds workflow skills.
+    pub fn shortlist(&self, limit: usize) -> Vec<&'a Skill> {
+        let mut priority: Vec<f32> = self.skills.iter().map(|judged| judged.overlap * OVERLAP).collect();
+        let mut worth = vec![1.0; self.profile.evidence.len()];
+        for found in &self.matches {
+            priority[found.skill] = priority[found.skill].max(found.score * worth[found.topic]);
+            worth[found.topic] = (worth[found.topic] * REPEAT).max(0.15);
+        }
+        let mut order: Vec<usize> = (0..self.skills.len()).collect();
+        order.sort_by(|&a, &b| priority[b].total_cmp(&priority[a]));
+
+        let is_own = |index: &usize| self.skills[*index].skill.scope == Scope::Project;
+        let workflows: Vec<usize> = self.workflows().filter(|index| !is_own(index)).take(WORKFLOW_PLACES).collect();
+        let (own, mut others): (Vec<usize>, Vec<usize>) = order.into_iter().partition(is_own);
+        others.retain(|index| !workflows.contains(index));
+        for (turn, index) in workflows.into_iter().enumerate() {
+            others.insert(((turn + 1) * WORKFLOW_EVERY - 1).min(others.len()), index);
+        }
+        own.into_iter().chain(others).take(limit).map(|index| self.skills[index].skill).collect()
+    }
+
+    /// The selection without a model: the best skill for each central technology, then a few workflow skills.
+    pub fn local(&self, max_skills: usize) -> Vec<Pick<'a>> {
+        let mut taken = BTreeSet::new();
+        let mut covered = BTreeSet::new();
+        let mut picks = Vec::new();
+        for found in self.solid().filter(|found| found.score >= LOCAL_SCORE) {
+            if covered.insert(found.topic) && taken.insert(found.skill) {
+                picks.push(self.pick(found));
+            }
+        }
+        picks.truncate(LOCAL_PICKS);
+
+        let mut activities = BTreeSet::new();
+        let workflows = self.workflows().filter(|index| !taken.contains(index)).filter_map(|index| {
+            let Judged { skill, workflow, .. } = self.skills[index];
+            let Workflow { activity, .. } =
+                workflow.filter(|it| it.plainness >= PLAIN && activities.insert(it.activity))?;
+            Some(Pick { skill, why: SKILL_WORDS.activities[activity].reason.clone(), technologies: Vec::new() })
+        });
+        picks.extend(workflows.take(WORKFLOW_PICKS));
+        picks.truncate(max_skills);
+        picks
+    }
+
+    /// Every skill with solid evidence, best first. No workflow skills.
+    pub fn likely(&self) -> Vec<Pick<'a>> {
+        let mut taken = BTreeSet::new();
+        self.solid().filter(|found| taken.insert(found.skill)).map(|found| self.pick(found)).collect()
+    }
+
+    /// The technologies that languages, manifests and files show. Prose has no part in it.
+    pub fn stack(&self) -> BTreeSet<String> {
+        (0..self.profile.evidence.len()).filter_map(|id| self.profile.stack_name(id)).map(str::to_owned).collect()
+    }
+
+    fn solid(&self) -> impl Iterator<Item = &Match> {
+        self.matches.iter().filter(|found| {
+            found.affinity >= SOLID_AFFINITY
+                && self.profile.weight(found.topic) >= SOLID_WEIGHT
+                && (found.is_named || !is_domain(found.topic))
+                && self.skills[found.skill].workflow.is_none()
+        })
+    }
+
+    fn pick(&self, found: &Match) -> Pick<'a> {
+        Pick {
+            skill: self.skills[found.skill].skill,
+            why: clip(&one_line(&self.profile.evidence[found.topic].why), WHY_CHARS).into_owned(),
+            technologies: self.profile.stack_name(found.topic).map(str::to_owned).into_iter().collect(),
+        }
+    }
+
+    /// The plainest skill of each activity, then the second plainest of each, and so on.
+    fn workflows(&self) -> impl Iterator<Item = usize> {
+        let mut found: Vec<(usize, Workflow)> =
+            self.skills.iter().enumerate().filter_map(|(index, judged)| Some((index, judged.workflow?))).collect();
+        found.sort_by(|(_, a), (_, b)| b.plainness.total_cmp(&a.plainness));
+        let mut rounds = BTreeMap::<usize, usize>::new();
+        let mut turns = BTreeMap::new();
+        for (index, Workflow { activity, .. }) in found {
+            let round = rounds.entry(activity).or_default();
+            turns.insert((*round, activity), index);
+            *round += 1;
+        }
+        turns.into_values()
+    }
+}

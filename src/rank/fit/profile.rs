@@ -1,0 +1,109 @@
+//! A project, in the terms that skills are compared in.
+
+use rustc_hash::FxHashMap;
+
+use super::evidence::{self, Evidence};
+use super::reading::{Reader, Term, Word};
+use super::technologies::{Id, Kind, TABLE};
+use crate::project::Summary;
+
+/// From this weight on, a technology is surely used, however small its part.
+const SURE_WEIGHT: f32 = 0.35;
+const UNLISTED_PROMINENCE: f32 = 0.6;
+
+pub struct Profile {
+    /// By the table's ids, followed by the packages that the table lacks.
+    pub evidence: Vec<Evidence>,
+    /// Those packages and the project's own name, by their words.
+    unlisted: FxHashMap<Vec<Term>, Id>,
+    /// How strongly the project's prose, packages and paths feature each word, from 0 to 1.
+    words: FxHashMap<Word, f32>,
+}
+
+impl Profile {
+    pub fn new(summary: &Summary, reader: &mut Reader) -> Self {
+        let evidence = evidence::gather(summary, reader);
+        let mut profile = Self { evidence, unlisted: FxHashMap::default(), words: words(summary, reader) };
+        for package in evidence::packages(summary) {
+            let weight = package.weight * UNLISTED_PROMINENCE * if package.is_tool { 0.8 } else { 1.0 };
+            // The last part of a scoped name is rarely a product: `@acme/core`.
+            let parts = evidence::name_parts(package.name).take(if package.name.starts_with('@') { 1 } else { 3 });
+            for part in parts {
+                if let Some(evidence) = profile.unlisted_entry(reader.name(part)) {
+                    evidence.offer(weight, false, || package.why());
+                }
+            }
+        }
+        let root_manifests = summary.manifests.iter().filter(|manifest| !manifest.path.contains('/'));
+        for name in root_manifests.map(|manifest| &manifest.name).chain([&summary.name]) {
+            if let Some(evidence) = profile.unlisted_entry(reader.name(name)) {
+                evidence.offer(0.9, false, || format!("The project is {name}"));
+            }
+        }
+        profile
+    }
+
+    /// Keyed without technologies, so that `next-themes` or `pytest-django` is found however a skill orders them.
+    fn unlisted_entry(&mut self, mut terms: Vec<Term>) -> Option<&mut Evidence> {
+        terms.retain(|term| term.word().is_some());
+        if terms.is_empty() {
+            return None;
+        }
+        let id = *self.unlisted.entry(terms).or_insert_with(|| {
+            self.evidence.push(Evidence::default());
+            self.evidence.len() - 1
+        });
+        Some(&mut self.evidence[id])
+    }
+
+    pub fn unlisted(&self, terms: &[Term]) -> Option<Id> {
+        self.unlisted.get(terms).copied()
+    }
+
+    pub fn weight(&self, id: Id) -> f32 {
+        self.evidence[id].weight
+    }
+
+    /// How sure it is that the project uses `id` at all, from 0 to 1.
+    pub fn presence(&self, id: Id) -> f32 {
+        (self.weight(id) / SURE_WEIGHT).min(1.0)
+    }
+
+    pub fn features(&self, word: Word) -> f32 {
+        self.words.get(&word).copied().unwrap_or(0.0)
+    }
+
+    /// The name of a technology that is part of the stack. Domains are not.
+    pub fn stack_name(&self, id: Id) -> Option<&'static str> {
+        let technology = TABLE.all.get(id)?;
+        (self.evidence[id].in_stack && technology.kind != Kind::Domain).then_some(technology.name.as_str())
+    }
+}
+
+fn words(summary: &Summary, reader: &mut Reader) -> FxHashMap<Word, f32> {
+    let mut counts = FxHashMap::<Word, f32>::default();
+    let mut add = |text: &str, worth: f32| {
+        reader
+            .prose(text)
+            .into_iter()
+            .filter_map(Term::word)
+            .for_each(|word| *counts.entry(word).or_default() += worth);
+    };
+    add(&summary.name, 3.0);
+    add(&summary.readme, 1.0);
+    add(&summary.agent_notes, 1.0);
+    for manifest in &summary.manifests {
+        add(&manifest.description, 2.0);
+        manifest.keywords.iter().for_each(|keyword| add(keyword, 2.0));
+        manifest.dependencies.iter().chain(&manifest.tools).for_each(|package| add(package, 1.0));
+    }
+    let mut top_paths: Vec<&str> = summary.files.iter().map(|path| first_two_levels(path)).collect();
+    top_paths.dedup();
+    top_paths.iter().for_each(|path| add(path.rsplit('/').next().unwrap_or(path), 0.5));
+    counts.values_mut().for_each(|count| *count /= *count + 2.0);
+    counts
+}
+
+fn first_two_levels(path: &str) -> &str {
+    path.match_indices('/').nth(1).map_or(path, |(slash, _)| &path[..slash])
+}

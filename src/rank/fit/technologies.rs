@@ -1,0 +1,172 @@
+//! The compiled-in table of technologies: how each is spelled, and which packages and files show it.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::patterns::Patterns;
+use crate::rank::terms;
+
+const FILES: [&str; 7] = [
+    include_str!("../../../data/technologies/languages.toml"),
+    include_str!("../../../data/technologies/web.toml"),
+    include_str!("../../../data/technologies/apps.toml"),
+    include_str!("../../../data/technologies/servers.toml"),
+    include_str!("../../../data/technologies/data.toml"),
+    include_str!("../../../data/technologies/operations.toml"),
+    include_str!("../../../data/technologies/domains.toml"),
+];
+
+pub static TABLE: LazyLock<Table> = LazyLock::new(Table::load);
+
+/// A position in [`Table::all`].
+pub type Id = usize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Language,
+    Framework,
+    Platform,
+    Database,
+    Library,
+    Tool,
+    Service,
+    Domain,
+}
+
+pub struct Technology {
+    pub name: String,
+    pub kind: Kind,
+    /// All that it builds on, directly or not.
+    pub implies: Vec<Id>,
+}
+
+pub struct Spelling {
+    pub id: Id,
+    /// Set where the spelling is also an everyday word: the form that marks it as a name in prose.
+    pub capitalised: Option<String>,
+    /// Not the technology's own name.
+    pub is_nickname: bool,
+}
+
+#[derive(Default)]
+pub struct Table {
+    pub all: Vec<Technology>,
+    /// By words joined with spaces. `None` marks the beginning of a longer spelling.
+    spellings: FxHashMap<String, Option<Spelling>>,
+    pub packages: Patterns,
+    /// File names, and folder names ending in `/`.
+    pub files: Patterns,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Row {
+    ordinary: bool,
+    aka: Vec<String>,
+    ordinary_aka: Vec<String>,
+    packages: Vec<String>,
+    files: Vec<String>,
+    implies: Vec<String>,
+}
+
+impl Table {
+    fn load() -> Self {
+        let rows = rows();
+        let ids: FxHashMap<&str, Id> = rows.iter().enumerate().map(|(id, (_, name, _))| (name.as_str(), id)).collect();
+        let mut table = Self::default();
+        for (id, (kind, name, row)) in rows.iter().enumerate() {
+            let mut implies = Vec::new();
+            let mut pending: Vec<&String> = row.implies.iter().collect();
+            while let Some(base) = pending.pop() {
+                let base = *ids.get(base.as_str()).unwrap_or_else(|| panic!("{name} implies the unknown {base}"));
+                if !implies.contains(&base) {
+                    implies.push(base);
+                    pending.extend(&rows[base].2.implies);
+                }
+            }
+            table.all.push(Technology { name: name.clone(), kind: *kind, implies });
+
+            table.spell(name, id, row.ordinary);
+            row.aka.iter().for_each(|spelling| table.spell(spelling, id, false));
+            row.ordinary_aka.iter().for_each(|spelling| table.spell(spelling, id, true));
+            row.packages.iter().for_each(|pattern| table.packages.insert(pattern, id));
+            row.files.iter().for_each(|pattern| table.files.insert(pattern, id));
+        }
+        table
+    }
+
+    fn spell(&mut self, text: &str, id: Id, ordinary: bool) {
+        let phrase = terms::words(text).join(" ");
+        for (end, _) in phrase.match_indices(' ') {
+            self.spellings.entry(phrase[..end].to_owned()).or_default();
+        }
+        let capitalised = ordinary.then(|| text[..1].to_uppercase() + &text[1..]);
+        self.spellings.insert(phrase, Some(Spelling { id, capitalised, is_nickname: text != self.all[id].name }));
+    }
+
+    /// The longest spelling that `words` (joined with spaces) start with, and its length in bytes.
+    pub fn leading(&self, words: &str) -> Option<(&Spelling, usize)> {
+        let mut longest = None;
+        for end in memchr::memchr_iter(b' ', words.as_bytes()).chain([words.len()]) {
+            let phrase = &words[..end];
+            let Some(entry) = self.spellings.get(phrase).or_else(|| self.spellings.get(without_version(phrase)?))
+            else {
+                break;
+            };
+            longest = entry.as_ref().map(|spelling| (spelling, end)).or(longest);
+        }
+        longest
+    }
+
+    /// The languages that `id` is, or is used from.
+    pub fn languages(&self, id: Id) -> impl Iterator<Item = Id> {
+        self.all[id].implies.iter().copied().chain([id]).filter(|&id| self.all[id].kind == Kind::Language)
+    }
+}
+
+/// `vue3` is Vue, but `r2` is not R.
+fn without_version(phrase: &str) -> Option<&str> {
+    let name = phrase.trim_end_matches(|c: char| c.is_ascii_digit());
+    (name.len() > 2 && name.len() < phrase.len()).then_some(name)
+}
+
+fn rows() -> Vec<(Kind, String, Row)> {
+    let parse = |file| toml::from_str::<BTreeMap<Kind, BTreeMap<String, Row>>>(file).expect("valid compiled-in data");
+    let sections = FILES.into_iter().flat_map(parse);
+    sections.flat_map(|(kind, rows)| rows.into_iter().map(move |(name, row)| (kind, name, row))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_leads_to_its_own_technology() {
+        for (id, (_, name, row)) in rows().iter().enumerate() {
+            for spelling in row.aka.iter().chain(&row.ordinary_aka).chain([name]) {
+                let found = TABLE.leading(&terms::words(spelling).join(" ")).map(|(found, _)| found.id);
+                assert_eq!(found, Some(id), "{spelling} of {name} is spelled like another technology");
+            }
+        }
+    }
+
+    #[test]
+    fn package_patterns_are_lower_case() {
+        for pattern in rows().iter().flat_map(|(_, _, row)| &row.packages) {
+            assert_eq!(*pattern, pattern.to_lowercase());
+        }
+    }
+
+    #[test]
+    fn the_longest_spelling_wins_and_versions_are_ignored() {
+        let name = |words| TABLE.leading(words).map(|(spelling, _)| TABLE.all[spelling.id].name.as_str());
+        assert_eq!(name("react native maps"), Some("React Native"));
+        assert_eq!(name("react hook"), Some("React"));
+        assert_eq!(name("vue3"), Some("Vue"));
+        assert_eq!(name("r2"), None);
+    }
+}

@@ -1,0 +1,147 @@
+use super::*;
+use crate::project::{Language, Manifest};
+
+fn project(language: &str, dependencies: &[&str], readme: &str) -> Summary {
+    Summary {
+        name: "ledger".into(),
+        languages: vec![Language { name: language.into(), files: 40, share: 1.0 }],
+        readme: readme.into(),
+        manifests: vec![manifest("manifest", dependencies)],
+        ..Summary::default()
+    }
+}
+
+fn manifest(path: &str, dependencies: &[&str]) -> Manifest {
+    Manifest {
+        path: path.into(),
+        dependencies: dependencies.iter().map(|&it| it.into()).collect(),
+        ..Manifest::default()
+    }
+}
+
+fn library(skills: &[(&str, &str)]) -> Vec<Skill> {
+    skills.iter().map(|(name, description)| Skill::described(name, description)).collect()
+}
+
+fn fit<'a>(summary: &Summary, skills: &'a [Skill]) -> Fit<'a> {
+    Fit::new(summary, &skills.iter().collect::<Vec<_>>())
+}
+
+fn picked<'a>(picks: &[Pick<'a>]) -> Vec<&'a str> {
+    picks.iter().map(|pick| pick.skill.name.as_str()).collect()
+}
+
+fn names<'a>(skills: &[&'a Skill]) -> Vec<&'a str> {
+    skills.iter().map(|skill| skill.name.as_str()).collect()
+}
+
+fn phoenix_app() -> Summary {
+    project("Elixir", &["phoenix", "postgrex"], "A shared ledger.")
+}
+
+fn mixed_library() -> Vec<Skill> {
+    library(&[
+        ("elixir-handbook", "Idiomatic Elixir."),
+        ("elixir-testing", "Test Elixir code."),
+        ("elixir-upgrade", "Upgrade to a newer Elixir."),
+        ("phoenix-guide", "Routers and contexts in Phoenix."),
+        ("okta-phoenix", "Sign in to Phoenix with Okta."),
+        ("postgres-handbook", "Tables and indexes in PostgreSQL."),
+        ("haskell-handbook", "Idiomatic Haskell."),
+        ("lease-review", "Review a lease before signing."),
+        ("change-review", "Review a diff for bugs before the code is merged."),
+        ("commit-messages", "Write a git commit message."),
+    ])
+}
+
+#[test]
+fn each_central_technology_gets_its_broadest_skill_and_workflows_come_last() {
+    let skills = mixed_library();
+    let picks = fit(&phoenix_app(), &skills).local(12);
+    assert_eq!(
+        picked(&picks),
+        ["elixir-handbook", "phoenix-guide", "postgres-handbook", "change-review", "commit-messages"]
+    );
+    assert_eq!(picks[2].why, "Depends on postgrex");
+    assert_eq!(picks[2].technologies, ["PostgreSQL"]);
+    assert_eq!(picked(&fit(&phoenix_app(), &skills).local(1)), ["elixir-handbook"]);
+}
+
+#[test]
+fn likely_skills_include_runners_up_but_no_workflows() {
+    let skills = mixed_library();
+    let likely = fit(&phoenix_app(), &skills).likely();
+    let mut likely = picked(&likely);
+    likely.sort_unstable();
+    assert_eq!(likely, ["elixir-handbook", "elixir-testing", "phoenix-guide", "postgres-handbook"]);
+}
+
+#[test]
+fn a_project_that_nothing_fits_gets_nothing_but_is_offered_everything() {
+    let skills = &mixed_library()[..8];
+    let fit = fit(&project("Fortran", &[], "Faster than Haskell."), skills);
+    assert!(fit.local(12).is_empty());
+    assert_eq!(fit.shortlist(100).len(), skills.len());
+}
+
+#[test]
+fn the_order_of_discovery_changes_nothing() {
+    let mut skills = mixed_library();
+    let forward = names(&fit(&phoenix_app(), &skills).shortlist(100)).join(" ");
+    skills.reverse();
+    assert_eq!(names(&fit(&phoenix_app(), &skills).shortlist(100)).join(" "), forward);
+}
+
+#[test]
+fn one_technology_cannot_fill_the_shortlist() {
+    let mut skills = mixed_library();
+    skills.extend((0..200).map(|n| Skill::described(&format!("elixir-guide-{n}"), "Idiomatic Elixir.")));
+    let shortlist = names(&fit(&phoenix_app(), &skills).shortlist(8));
+    for name in ["phoenix-guide", "postgres-handbook", "change-review"] {
+        assert!(shortlist.contains(&name), "{name} is not in {shortlist:?}");
+    }
+}
+
+#[test]
+fn the_projects_own_skills_are_first_in_line() {
+    let mut skills = mixed_library();
+    skills.push(Skill { scope: Scope::Project, ..Skill::described("month-end", "Close the books.") });
+    assert_eq!(names(&fit(&phoenix_app(), &skills).shortlist(1)), ["month-end"]);
+}
+
+#[test]
+fn a_package_outside_the_table_finds_its_skill() {
+    let skills = library(&[("quillbase-guide", "Store rows with Quillbase."), ("inkwell-guide", "Use Inkwell.")]);
+    let picks = fit(&project("Elixir", &["@quillbase/client"], ""), &skills).local(12);
+    assert_eq!(picked(&picks), ["quillbase-guide"]);
+    assert_eq!(picks[0].why, "Depends on @quillbase/client");
+}
+
+#[test]
+fn an_everyday_word_in_a_name_is_not_a_technology() {
+    let skills = library(&[("go-to-market", "Plan a launch."), ("go-handbook", "Idiomatic code.")]);
+    assert_eq!(picked(&fit(&project("Go", &[], ""), &skills).likely()), ["go-handbook"]);
+}
+
+#[test]
+fn a_publishers_name_is_not_a_requirement() {
+    let skills = library(&[
+        ("netlify-svelte-guide", "Svelte advice from Netlify."),
+        ("heroku-svelte-guide", "Run Svelte on Heroku."),
+    ]);
+    assert_eq!(picked(&fit(&project("Svelte", &[], ""), &skills).likely()), ["netlify-svelte-guide"]);
+}
+
+#[test]
+fn the_stack_holds_neither_prose_nor_examples() {
+    let mut summary = project("Elixir", &["phoenix"], "Unlike Django, it needs no Redis.");
+    summary.manifests.push(Manifest { is_example: true, ..manifest("examples/web/package.json", &["vue"]) });
+    summary.files = vec!["Dockerfile".into(), "examples/infra/main.tf".into()];
+    assert_eq!(Vec::from_iter(fit(&summary, &[]).stack()), ["Docker", "Elixir", "OTP", "Phoenix"]);
+}
+
+#[test]
+fn workflow_skills_are_about_software_in_any_stack() {
+    let workflows: Vec<_> = mixed_library().into_iter().filter(is_workflow).map(|skill| skill.name).collect();
+    assert_eq!(workflows, ["change-review", "commit-messages"]);
+}

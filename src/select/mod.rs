@@ -1,0 +1,3 @@
+//! Asks a model to choose, and reads its answer. Touches no files.
+
+pub mod request;
