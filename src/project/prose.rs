@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::walk::Listing;
 use super::{redact, split_path};
-use crate::{files, text};
+use crate::text;
 
 const MAX_PROSE_FILE_BYTES: u64 = 64 * 1024;
 const MAX_PROSE_CHARS: usize = 8_000;
@@ -14,6 +14,13 @@ const README_FOLDERS: [&str; 3] = ["", ".github", "docs"];
 const README_EXTENSIONS: [&str; 9] = ["md", "markdown", "mdx", "rst", "adoc", "asciidoc", "org", "txt", "rmd"];
 /// Pi reads the second where the first is missing.
 const AGENT_NOTES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
+
+/// Sections that say nothing of what a project is made of, by how their headings begin.
+#[rustfmt::skip]
+const BOILERPLATE_HEADINGS: &[&str] = &[
+    "license", "licence", "contribut", "sponsor", "backers", "donat", "acknowledg", "thanks", "credits", "authors",
+    "maintainers", "citation", "citing", "code of conduct", "star history", "table of contents", "changelog",
+];
 
 pub fn is_read(name: &str) -> bool {
     is_readme(name) || agent_notes_rank(name).is_some()
@@ -53,22 +60,18 @@ fn best<Rank: Ord>(listing: &Listing, rank: impl Fn(&str, &str) -> Option<Rank>)
     });
     let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_by(|a, b| a.0.cmp(&b.0));
-    let mut texts = ranked.into_iter().filter_map(|((_, name), file)| {
-        let (source, _) = files::read_head(&listing.locate(file)?, MAX_PROSE_FILE_BYTES).ok()?;
-        Some(extract(name, &source))
-    });
+    let mut texts = ranked
+        .into_iter()
+        .filter_map(|((_, name), file)| Some(extract(name, &listing.read(file, MAX_PROSE_FILE_BYTES)?)));
     texts.find(|prose| !prose.is_empty()).unwrap_or_default()
 }
 
 /// One line for each paragraph, heading, list item or table row.
 fn extract(name: &str, source: &str) -> String {
-    let source = text::inert(source);
-    // Before the markup goes, while a key's block and a quoted password are still whole.
-    let source = redact::redact(&source);
     let markdown = match name.to_ascii_lowercase().rsplit('.').next() {
-        Some("rst") => from_restructured_text(&source).into(),
-        Some("adoc" | "asciidoc" | "org") => from_asciidoc_or_org(&source).into(),
-        _ => source,
+        Some("rst") => from_restructured_text(source),
+        Some("adoc" | "asciidoc" | "org") => from_asciidoc_or_org(source),
+        _ => source.to_owned(),
     };
     let plain = plain_text(&markdown);
     let lines = plain.lines().map(|line| {
@@ -87,11 +90,31 @@ fn plain_text(markdown: &str) -> String {
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let (mut plain, mut html) = (String::new(), String::new());
     let mut hidden_depth = 0_usize;
+    let (mut heading_start, mut link_start) = (0, None);
+    // The level and the start of the boilerplate section that is being read.
+    let mut boilerplate = None;
     for event in Parser::new_ext(markdown, options) {
         match event {
             Event::Start(Tag::CodeBlock(_) | Tag::Image { .. } | Tag::MetadataBlock(_)) => hidden_depth += 1,
             Event::End(TagEnd::CodeBlock | TagEnd::Image | TagEnd::MetadataBlock(_)) => hidden_depth -= 1,
             _ if hidden_depth > 0 => {}
+            Event::Start(Tag::Heading { level, .. }) => {
+                if let Some((_, start)) = boilerplate.take_if(|(outer, _)| level <= *outer) {
+                    plain.truncate(start);
+                }
+                heading_start = plain.len();
+            }
+            Event::End(TagEnd::Heading(level)) => {
+                // The first heading is the project's name, whatever it begins with.
+                if boilerplate.is_none() && heading_start > 0 && is_boilerplate(&plain[heading_start..]) {
+                    boilerplate = Some((level, heading_start));
+                }
+                plain.push('\n');
+            }
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                link_start = is_navigation(&dest_url, &plain).then_some(plain.len());
+            }
+            Event::End(TagEnd::Link) => plain.truncate(link_start.take().unwrap_or(plain.len())),
             Event::Text(words) | Event::Code(words) => plain.push_str(&words),
             Event::Html(markup) => html.push_str(&markup),
             Event::End(TagEnd::HtmlBlock) => plain.push_str(&html_text(&std::mem::take(&mut html))),
@@ -99,15 +122,26 @@ fn plain_text(markdown: &str) -> String {
             Event::SoftBreak | Event::HardBreak => plain.push(' '),
             Event::End(TagEnd::TableCell) => plain.push_str(" | "),
             Event::Start(Tag::List(_))
-            | Event::End(
-                TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow,
-            ) => {
+            | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow) => {
                 plain.push('\n');
             }
             _ => {}
         }
     }
+    plain.truncate(boilerplate.map_or(plain.len(), |(_, start)| start));
     plain
+}
+
+fn is_boilerplate(heading: &str) -> bool {
+    let heading = heading.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    BOILERPLATE_HEADINGS.iter().any(|start| heading.starts_with(start))
+}
+
+/// A link to a section or a translation that is no part of a sentence.
+fn is_navigation(address: &str, text_before: &str) -> bool {
+    let starts_line =
+        text_before.chars().rev().take(200).find(|c| *c == '\n' || c.is_alphabetic()).is_none_or(|c| c == '\n');
+    starts_line && (address.starts_with('#') || split_path(address).1.starts_with("README"))
 }
 
 /// A project's tagline is often centred with HTML, so the text between tags is kept.

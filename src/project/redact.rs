@@ -25,7 +25,7 @@ macro_rules! pattern {
     };
 }
 
-static RULES: [Rule; 5] = [
+static RULES: [Rule; 6] = [
     // Private keys, to the end of the text if the block was cut short.
     Rule {
         pattern: pattern!(r"(?s)-*BEGIN [A-Z0-9 ]*PRIVATE KEY.*?(?:END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-*|$)"),
@@ -36,6 +36,12 @@ static RULES: [Rule; 5] = [
     Rule {
         pattern: pattern!(r"://(?<secret>[^ \t\r\n/]+|[^ \t\r\n/:]*:[^ \t\r\n0-9][^ \t\r\n@]*)@"),
         may_match: |text| text.contains("://") && text.contains('@'),
+        confirm: |_| true,
+    },
+    // The same without a scheme, as in a database's connection string.
+    Rule {
+        pattern: pattern!(r"[A-Za-z0-9_]:(?<secret>[^ \t\r\n/:@]+)@[A-Za-z][A-Za-z0-9-]*[.:/(]"),
+        may_match: |text| text.contains(':') && text.contains('@'),
         confirm: |_| true,
     },
     // Tokens whose issuers give them a prefix.
@@ -54,10 +60,10 @@ static RULES: [Rule; 5] = [
     // Values given to a name that says "secret".
     Rule {
         pattern: pattern!(
-            r"(?i-u:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|token|credential|[_-]auth|authorization|bearer",
-            r"|(?:api|access|private|secret|signing|encryption|license|master|account)[ _-]?key|_key)",
+            r"(?:密码|密钥|令牌|パスワード|비밀번호|(?i-u:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|token|credential|[_-]auth|authorization|bearer",
+            r"|(?:api|access|private|secret|signing|encryption|license|master|account)[ _-]?key|_key))",
             r#"(?:_[A-Za-z0-9_]+)?["'`*]*(?:(?<assigned>[ \t]*(?:=>|:=|=|：)|[ \t]*:[ \t"'])|[ \t]+is:?[ \t]|[ \t]*[:|]|[ \t])"#,
-            r#"[ \t]*(?:(?:Bearer|Basic|Token) )?(?<secret>"[^"\n]+"|'[^'\n]+'|[^ \t\r\n]+)"#,
+            r#"[ \t]*(?:(?:Bearer|Basic|Token) )?(?<secret>\[redacted\]|"[^"\n]+"|'[^'\n]+'|[^ \t\r\n]+)"#,
         ),
         may_match: |text| text.contains([' ', '\t', '=', ':', '：']),
         confirm: |found| found.name("assigned").is_some() || is_password_like(&found["secret"]),

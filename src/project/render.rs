@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::{Manifest, Summary, split_path, tree};
 use crate::{text, tokens};
 
@@ -45,15 +47,22 @@ impl Summary {
         let about = at_root.iter().map(|manifest| manifest.description.as_str()).collect::<Vec<_>>().join("\n");
         let languages = self.languages.iter().filter(|language| language.share >= 0.005);
 
+        let code_files = self.languages.iter().map(|language| language.files).sum();
+        let packages = Packages::of(self);
+
         let mut parts = vec![
             Part::list("Name", 100.0, [format!("{} ({})", self.name, text::counted(self.file_count, "file"))]),
             Part::prose("About", 10.0, &about),
-            Part::list("Keywords", 3.0, most_used(own.iter().flat_map(|manifest| &manifest.keywords))),
-            Part::list("Languages", 8.0, languages.map(|l| format!("{} {:.0}%", l.name, l.share * 100.0))),
+            Part::list("Keywords", 3.0, most_used(own.iter().flat_map(|m| &m.keywords), |_| false)),
+            Part::list(
+                &format!("Languages of {}", text::counted(code_files, "code file")),
+                8.0,
+                languages.map(|l| format!("{} {:.0}%", l.name, l.share * 100.0)),
+            ),
         ];
-        parts.extend(self.ecosystem_parts(&own));
+        parts.extend(ecosystem_parts(&own, &packages));
         parts.extend([
-            Part::list("Examples use", 2.0, self.third_party(examples.iter().flat_map(|m| &m.dependencies))),
+            Part::list("Examples use", 2.0, packages.third_party(examples.iter().flat_map(|m| &m.dependencies))),
             Part::list("Scripts", 3.0, script_names(&own)),
             Part::list("Packages", 7.0, member_lines(&members)),
             Part::list("Root files", 8.0, self.root_files()),
@@ -64,35 +73,74 @@ impl Summary {
         parts
     }
 
-    /// Dependencies and tools of each ecosystem apart, so that a large one cannot hide a small one.
-    fn ecosystem_parts(&self, manifests: &[&Manifest]) -> Vec<Part> {
-        let mut ecosystems = Vec::new();
-        for manifest in manifests {
-            if !ecosystems.contains(&manifest.ecosystem) {
-                ecosystems.push(manifest.ecosystem);
-            }
+    fn root_files(&self) -> Vec<&String> {
+        let is_telling =
+            |name: &str| !COMMONPLACE_FILES.iter().any(|start| name.starts_with(start)) || name.ends_with(".yml");
+        let mut names: Vec<_> =
+            self.files.iter().filter(|f| !f.contains('/') && is_telling(&f.to_lowercase())).collect();
+        names.sort_by_key(|name| (name.ends_with(".md") || name.contains("lock"), name.starts_with('.'), name.len()));
+        names
+    }
+}
+
+/// Dependencies and tools of each ecosystem apart, so that a large one cannot hide a small one.
+fn ecosystem_parts(manifests: &[&Manifest], packages: &Packages) -> Vec<Part> {
+    let mut ecosystems = Vec::new();
+    for manifest in manifests {
+        if !ecosystems.contains(&manifest.ecosystem) {
+            ecosystems.push(manifest.ecosystem);
         }
-        let mut parts = Vec::new();
-        for ecosystem in ecosystems {
-            let own = || manifests.iter().filter(move |manifest| manifest.ecosystem == ecosystem);
-            let used: BTreeSet<_> = own().flat_map(|manifest| &manifest.dependencies).collect();
-            let dependencies = self.third_party(own().flat_map(|manifest| &manifest.dependencies));
-            let tools = self.third_party(own().flat_map(|m| &m.tools).filter(|tool| !used.contains(tool)));
-            for (kind, weight, names) in [("dependencies", 2.0, dependencies), ("tools", 1.0, tools)] {
-                let label = format!("{ecosystem} {kind}");
-                parts.push(Part::list(label.trim_start(), weight * (names.len() as f32).sqrt(), names));
-            }
+    }
+    let mut parts = Vec::new();
+    for ecosystem in ecosystems {
+        let own = || manifests.iter().filter(move |manifest| manifest.ecosystem == ecosystem);
+        let used: BTreeSet<_> = own().flat_map(|manifest| &manifest.dependencies).collect();
+        let dependencies = packages.third_party(own().flat_map(|manifest| &manifest.dependencies));
+        let tools = packages.third_party(own().flat_map(|m| &m.tools).filter(|tool| !used.contains(tool)));
+        for (kind, weight, names) in [("dependencies", 2.0, dependencies), ("tools", 1.0, tools)] {
+            let label = format!("{ecosystem} {kind}");
+            parts.push(Part::list(label.trim_start(), weight * (names.len() as f32).sqrt(), names));
         }
-        let total: f32 = parts.iter().map(|part| part.weight).sum();
-        parts.iter_mut().for_each(|part| part.weight *= 45.0 / total.max(1.0));
-        parts
+    }
+    let total: f32 = parts.iter().map(|part| part.weight).sum();
+    parts.iter_mut().for_each(|part| part.weight *= 45.0 / total.max(1.0));
+    parts
+}
+
+/// Decides which packages deserve the room.
+struct Packages<'s> {
+    /// The workspace's members.
+    own: BTreeSet<&'s str>,
+    /// The words of the project's paths, prose and scripts' names.
+    words: FxHashSet<String>,
+}
+
+impl<'s> Packages<'s> {
+    fn of(summary: &'s Summary) -> Self {
+        let manifests = || summary.manifests.iter().filter(|manifest| !manifest.is_example);
+        let texts = summary
+            .files
+            .iter()
+            .chain([&summary.readme, &summary.agent_notes])
+            .chain(manifests().flat_map(|m| &m.scripts));
+        let words: FxHashSet<_> = texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric())).collect();
+        Self {
+            own: manifests().map(|manifest| manifest.name.as_str()).collect(),
+            words: words.into_iter().map(str::to_ascii_lowercase).collect(),
+        }
+    }
+
+    /// A package that the project names elsewhere, itself or by its scope, is a central one.
+    fn is_mentioned(&self, package: &str) -> bool {
+        let name = package.strip_prefix('@').map_or(split_path(package).1, |scoped| split_path(scoped).0);
+        self.words.contains(&name.to_ascii_lowercase())
     }
 
     /// Most used first, without the workspace's own packages, and with each family of packages as one item.
     fn third_party<'a>(&self, names: impl Iterator<Item = &'a String>) -> Vec<String> {
-        let own: BTreeSet<_> = self.manifests.iter().filter(|m| !m.is_example).map(|m| &m.name).collect();
         let mut families: Vec<(&str, Vec<&str>)> = Vec::new();
-        for name in most_used(names.filter(|name| !own.contains(name) && !name.starts_with("@types/"))) {
+        let names = names.filter(|name| !self.own.contains(name.as_str()) && !name.starts_with("@types/"));
+        for name in most_used(names, |name| self.is_mentioned(name)) {
             let name = name.strip_prefix("github.com/").unwrap_or(name);
             let (family, member) = name.split_at(name.rfind(['/', ':']).map_or(0, |end| end + 1));
             match families.iter_mut().find(|(known, _)| *known == family && !family.is_empty()) {
@@ -107,23 +155,17 @@ impl Summary {
         };
         families.into_iter().map(describe).collect()
     }
-
-    fn root_files(&self) -> Vec<&String> {
-        let is_telling =
-            |name: &str| !COMMONPLACE_FILES.iter().any(|start| name.starts_with(start)) || name.ends_with(".yml");
-        let mut names: Vec<_> =
-            self.files.iter().filter(|f| !f.contains('/') && is_telling(&f.to_lowercase())).collect();
-        names.sort_by_key(|name| (name.ends_with(".md") || name.contains("lock"), name.starts_with('.'), name.len()));
-        names
-    }
 }
 
+/// Being `favoured` counts as several uses.
 /// Among equals the shorter comes first: a framework's name is shorter than its plug-ins' names.
-fn most_used<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
+fn most_used<'a>(names: impl Iterator<Item = &'a String>, favoured: impl Fn(&str) -> bool) -> Vec<&'a str> {
     let mut counts = BTreeMap::<&str, usize>::new();
     names.for_each(|name| *counts.entry(name).or_default() += 1);
     let mut names: Vec<_> = counts.into_iter().collect();
-    names.sort_by_key(|(name, count)| (Reverse(*count), name.split('/').next().map(str::len), name.len()));
+    names.sort_by_cached_key(|(name, count)| {
+        (Reverse(count * if favoured(name) { 3 } else { 1 }), name.split('/').next().map(str::len), name.len())
+    });
     names.into_iter().take(MAX_ITEMS_IN_A_PART).map(|(name, _)| name).collect()
 }
 

@@ -53,16 +53,15 @@ type Waiting<'a> = BTreeMap<(Reverse<usize>, Vec<String>), &'a Folder<'a>>;
 
 impl<'a> Folder<'a> {
     fn queue_children(&'a self, position: &[String], waiting: &mut Waiting<'a>) {
-        for (name, mut child) in &self.children {
+        for (name, mut child) in self.children.iter().filter(|(_, child)| position.is_empty() || child.files > 1) {
             let mut name = (*name).to_owned();
             while let Some((next, only)) = child.children.first_key_value().filter(|(_, c)| c.files == child.files) {
                 name = format!("{name}/{next}");
                 child = only;
             }
             // Size counts, but depth and a crowd of siblings count against a folder.
-            let crowd = self.children.len().isqrt();
+            let crowd = if position.is_empty() { 1 } else { 2 * self.children.len().isqrt() };
             let worth = (child.files.isqrt() << 16) / crowd / 3_usize.pow(position.len() as u32);
-            let worth = if position.is_empty() { worth * crowd * 2 } else { worth };
             waiting.insert((Reverse(worth), [position, &[name]].concat()), child);
         }
     }

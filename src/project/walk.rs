@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::ignores::{self, RuleReader, Rules};
 use super::split_path;
+use crate::{files, text};
 
 const MAX_FOLDERS: usize = 15_000;
 const MAX_DEPTH: usize = 40;
@@ -52,8 +53,14 @@ pub struct File {
 }
 
 impl Listing {
-    /// Where to read `file`. A link counts only if it leads to a listed file of its own type.
-    pub fn locate(&self, file: &File) -> Option<PathBuf> {
+    /// The start of `file` as inert text, with `\n` for every kind of line break.
+    pub fn read(&self, file: &File, max_bytes: u64) -> Option<String> {
+        let (source, _) = files::read_head(&self.locate(file)?, max_bytes).ok()?;
+        Some(text::inert(&source.replace("\r\n", "\n").replace('\r', "\n")).into_owned())
+    }
+
+    /// A link counts only if it leads to a listed file of its own type.
+    fn locate(&self, file: &File) -> Option<PathBuf> {
         let path = self.root.join(&file.path);
         if !file.is_link {
             return Some(path);

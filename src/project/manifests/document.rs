@@ -42,7 +42,8 @@ impl Document {
                 section = super::before(header, &[']']);
             } else if let Some((_, _, value)) = entries.last_mut().filter(|_| line.starts_with([' ', '\t'])) {
                 value.extend(["\n", line.trim()]);
-            } else if let Some((key, value)) = line.split_once(['=', ':']) {
+            } else if !line.is_empty() {
+                let (key, value) = line.split_once(['=', ':']).unwrap_or((line, ""));
                 entries.push((section, key.trim().to_lowercase(), value.trim().to_owned()));
             }
         }
@@ -97,5 +98,5 @@ fn children<'a>(value: &'a Value, step: &str) -> Vec<&'a Value> {
 }
 
 fn without_trailing_commas(json: &str) -> String {
-    source::regex!(r#"("(?:[^"\\]|\\.)*")|,[ \t\n]*([\]}])"#).replace_all(json, "$1$2").into_owned()
+    source::regex!(r#"("(?:[^"\\]|\\.)*"?)|,[ \t\n]*([\]}])"#).replace_all(json, "$1$2").into_owned()
 }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::walk::Listing;
 use super::{Manifest, redact, split_path};
-use crate::{files, text};
+use crate::text;
 
 const MAX_MANIFEST_BYTES: u64 = 512 * 1024;
 const MAX_TOTAL_BYTES: usize = 6 * 1024 * 1024;
@@ -121,12 +121,9 @@ pub fn read_all(listing: &Listing) -> Vec<Manifest> {
     let mut bytes = 0;
     let mut manifests = Vec::new();
     for (file, (ecosystem, read), is_example) in chosen {
-        let path = (bytes < MAX_TOTAL_BYTES).then(|| listing.locate(file)).flatten();
-        let source = path.and_then(|path| files::read_head(&path, MAX_MANIFEST_BYTES).ok());
-        let parsed = source.and_then(|(source, _)| {
-            bytes += source.len();
-            read(&text::inert(&source.replace("\r\n", "\n").replace('\r', "\n")))
-        });
+        let source = (bytes < MAX_TOTAL_BYTES).then(|| listing.read(file, MAX_MANIFEST_BYTES)).flatten();
+        bytes += source.as_ref().map_or(0, String::len);
+        let parsed = source.as_deref().and_then(read);
         let path = redact::clean_path(&file.path);
         manifests.push(Manifest { path, ecosystem, is_example, ..cleaned(parsed.unwrap_or_default()) });
     }

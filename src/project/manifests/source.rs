@@ -39,9 +39,10 @@ pub enum Comments {
 
 /// A dependency that is commented out is not one. Comment marks inside strings are left alone.
 pub fn uncommented(text: &str, comments: Comments) -> String {
+    // A string may end with its line: searching on for each missing quote would take quadratic time.
     let pattern = match comments {
-        Comments::Hash => regex!(r#"("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|#.*"#),
-        Comments::Slashes => regex!(r#"("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|//.*|/\*(?s:.*?)(?:\*/|\z)"#),
+        Comments::Hash => regex!(r#"("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?)|#.*"#),
+        Comments::Slashes => regex!(r#"("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?)|//.*|/\*(?s:.*?)(?:\*/|\z)"#),
     };
     pattern.replace_all(text, "$1").into_owned()
 }
