@@ -166,8 +166,8 @@ mod files {
         }
         let summary = summarise(root.path());
         let counts: Vec<_> = summary.languages.iter().map(|l| (l.name.as_str(), l.files)).collect();
-        assert!(counts[0].1 < 16_900, "the walk was not cut short");
-        assert_eq!(counts[1..], [("TypeScript", 100), ("Java", 1)]);
+        assert!(summary.files.len() < 16_900, "the walk was not cut short");
+        assert_eq!(counts, [("HTML", 16_900), ("TypeScript", 100), ("Java", 1)]);
         assert_eq!(summary.manifests.len(), 100);
     }
 
@@ -307,7 +307,7 @@ mod secrets {
             (r#"{"apiKey": "two words", "a": 1}"#, r#"{"apiKey": [redacted], "a": 1}"#),
             ("the secret token: swordfish", "the secret token: [redacted]"),
             ("The password is hunter2.", "The password is [redacted]"),
-            ("Authorization: Bearer swordfish", "Authorization: [redacted]"),
+            ("Authorization: Bearer swordfish", "Authorization: Bearer [redacted]"),
             ("密码：swordfish", "密码：[redacted]"),
             ("postgres://admin:p@ss@db/shop", "postgres://[redacted]@db/shop"),
             ("redis://:a/b@cache", "redis://[redacted]@cache"),

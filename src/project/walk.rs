@@ -1,14 +1,14 @@
 //! Lists a project's files: all of them, or a fair sample where there are too many.
 //!
-//! Each folder divides its share of attention evenly among its subfolders, and the largest share is visited next.
-//! So when a limit ends the walk, it has cut the depths of the biggest areas and missed no area.
+//! Folders take turns: a folder with ten subfolders gives each a tenth of its own turns. So when a limit ends
+//! the walk, it has thinned out the biggest areas and missed none.
 
 use std::collections::{BTreeMap, BinaryHeap};
 use std::fs;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ignores::{self, RuleReader, Rules};
 use super::split_path;
@@ -47,7 +47,7 @@ pub struct Listing {
 pub struct File {
     /// Relative to the root, with `/`.
     pub path: String,
-    /// 1, or more in a sampled folder.
+    /// 1, or more where its folder or its area was sampled.
     pub stands_for: f64,
     is_link: bool,
 }
@@ -77,15 +77,18 @@ impl Listing {
 pub fn list(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Listing {
     let mut reader = RuleReader::default();
     let mut files = Vec::new();
-    // Keyed by the inverse of the share, then by path, so that the order is the same everywhere.
-    let mut pending = BTreeMap::from([((1_u64, String::new()), reader.above(root))]);
+    // A folder waits for its turn, and its subfolders follow one `stride` apart.
+    let mut pending = BTreeMap::from([((0, String::new()), (1_u64, reader.above(root)))]);
+    let mut coverage = Coverage::default();
     let (mut visited, mut entries_read) = (0, 0);
 
-    while let Some(((dilution, folder), outer)) = pending.pop_first() {
+    while let Some(((_, folder), (stride, outer))) = pending.pop_first() {
         if visited == MAX_FOLDERS || entries_read >= MAX_ENTRIES {
-            break;
+            coverage.of(&folder).skipped += 1;
+            continue;
         }
         visited += 1;
+        coverage.of(&folder).visited += 1;
         let mut scan = Scan::new(FILES.after(files.len()), SUBFOLDERS.after(pending.len()));
         let limit = ENTRIES_READ_IN_FULL.saturating_sub(entries_read).max(ENTRIES_IN_A_GLANCE);
         entries_read += scan.read(root, &folder, limit, &is_wanted);
@@ -105,10 +108,34 @@ pub fn list(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Listing {
             .map(|entry| format!("{folder}{}", entry.name))
             .filter(|path| !rules.ignores(path, true))
             .collect();
-        let dilution = dilution.saturating_mul(subfolders.len() as u64);
-        pending.extend(subfolders.into_iter().map(|path| ((dilution, path + "/"), rules.clone())));
+        let inner_stride = stride.saturating_mul(subfolders.len() as u64);
+        for (place, path) in (1..).zip(subfolders) {
+            pending.insert((stride.saturating_mul(place), path + "/"), (inner_stride, rules.clone()));
+        }
+    }
+    for file in &mut files {
+        let Visits { visited, skipped } = *coverage.of(&file.path);
+        file.stands_for *= (visited + skipped) as f64 / visited as f64;
     }
     Listing { root: root.to_owned(), files }
+}
+
+/// A skipped folder is taken to be like the visited ones at its depth in its top-level area.
+#[derive(Default)]
+struct Coverage(FxHashMap<(String, usize), Visits>);
+
+#[derive(Default, Clone, Copy)]
+struct Visits {
+    visited: usize,
+    skipped: usize,
+}
+
+impl Coverage {
+    /// `path` is a file, or a folder with its final `/`.
+    fn of(&mut self, path: &str) -> &mut Visits {
+        let area = path.split_once('/').map_or("", |(area, _)| area);
+        self.0.entry((area.to_owned(), path.matches('/').count())).or_default()
+    }
 }
 
 /// One folder's entries.

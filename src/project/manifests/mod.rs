@@ -171,7 +171,8 @@ fn before<'a>(text: &'a str, ends: &[char]) -> &'a str {
     text.split(ends).next().unwrap_or(text)
 }
 
-/// The last part of a repository's address, without `.git`.
+/// The last part of a repository's address, without `.git`. Never its host, which may carry a password.
 fn repository_name(address: &str) -> String {
-    split_path(before(address, &['?', '#']).trim_end_matches('/')).1.trim_end_matches(".git").to_owned()
+    let path = address.split_once("://").map_or(address, |(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
+    split_path(before(path, &['?', '#']).trim_end_matches('/')).1.trim_end_matches(".git").to_owned()
 }
