@@ -11,12 +11,13 @@ pub const INSTRUCTIONS: &str = include_str!("../../prompts/select.md");
 pub const MAX_REQUEST_TOKENS: usize = 4_800;
 
 const SUMMARY_TOKENS: usize = 1_000;
+const DETECTED_TOKENS: usize = 70;
 const ALREADY_LISTED_TOKENS: usize = 200;
-const MAX_CANDIDATES: usize = 170;
+const MAX_CANDIDATES: usize = 200;
 /// Twice what the Agent Skills rules allow. A name cannot be shortened, so a longer one is not offered.
 const NAME_CHARS: usize = 128;
 /// Tokens of description for the candidates up to each place; the rest go by name alone.
-const DESCRIPTION_TOKENS: [(usize, usize); 3] = [(20, 36), (50, 24), (100, 14)];
+const DESCRIPTION_TOKENS: [(usize, usize); 3] = [(25, 38), (60, 24), (110, 14)];
 /// The part of the room that names may take before descriptions get any.
 const NAMES_PERCENT: usize = 35;
 
@@ -43,7 +44,13 @@ pub fn build(summary: &Summary, fit: &Fit, brief: &Brief) -> Request {
     let system_tokens = tokens::count(&system);
     let room = brief.max_request_tokens.saturating_sub(system_tokens);
 
-    let mut context = tagged("project", &summary.render(SUMMARY_TOKENS.min(room * 2 / 5)));
+    // A cut list of dependencies can lose the one that shows, say, the database.
+    let detected = within(fit.central().into_iter(), DETECTED_TOKENS.min(room / 25), |name| line_tokens(name));
+    let mut project = summary.render(SUMMARY_TOKENS.min(room * 2 / 5));
+    if !detected.is_empty() {
+        project += &format!("\nDetected, most prominent first: {}", detected.join(", "));
+    }
+    let mut context = tagged("project", &project);
     let listed = brief.already_listed.iter().filter_map(|name| offered_name(name));
     let listed = within(listed, ALREADY_LISTED_TOKENS.min(room / 10), |name| line_tokens(name));
     if !listed.is_empty() {

@@ -3,17 +3,24 @@
 use super::library::{Entry, Library};
 use super::profile::Profile;
 use super::reading::{Reader, Term, Word};
-use super::technologies::{Id, Kind, TABLE};
+use super::technologies::{Id, Kind, TABLE, builds_on, is_abstract};
 
 // What a word in the name leaves of a skill's reach.
+const BROAD: f32 = 0.99;
+const VAGUE: f32 = 0.88;
 const ASPECT: f32 = 0.68;
 const OCCASION: f32 = 0.3;
+/// "Upgrade…" says so too, but less surely, since broad skills also open with "Create…".
+const OPENS_WITH_OCCASION: f32 = 0.85;
 /// A word that the description never takes up is a label, such as the publisher's name.
 const LABEL: f32 = 0.6;
 const SPECIALITY: f32 = 0.3;
 const ABSENT_TECHNOLOGY: f32 = 0.08;
-const ABSENT_DOMAIN: f32 = 0.3;
+const ABSENT_ABSTRACTION: f32 = 0.3;
 const OTHER_LANGUAGE: f32 = 0.3;
+
+/// The rarity from which one word can be taken for a product's name.
+const DISTINCTIVE: f32 = 0.7;
 
 /// The most that a description gives for a technology that the name leaves out.
 const MENTION: f32 = 0.8;
@@ -39,36 +46,42 @@ impl Judge<'_> {
         named.retain(|&id| !is_publisher(entry, id));
         let mut words: Vec<Word> = entry.name.iter().filter_map(|term| term.word()).collect();
         let mut reach: f32 = named.iter().map(|&id| self.technology_reach(id)).product();
-        if let Some((id, spelled)) = self.unlisted_package(entry, &words) {
+        if let Some((id, spelled)) = self.unlisted_package(entry) {
             named.push(id);
             words.retain(|word| !spelled.contains(&Term::Word(*word)));
         }
         reach *= words.iter().map(|&word| self.word_reach(entry, word)).product::<f32>();
-        reach *= self.agreement(entry);
-
-        // `python-celery` is a skill for Celery, which the project has less of than Python.
-        let present = named.iter().copied().filter(|&id| self.profile.weight(id) > 0.0);
-        let subject = present.min_by(|&a, &b| {
-            is_domain(a).cmp(&is_domain(b)).then(self.profile.weight(a).total_cmp(&self.profile.weight(b)))
-        });
-        let mut offers = Vec::new();
-        for &topic in named.iter().filter(|&&id| self.profile.weight(id) > 0.0) {
-            let narrowed = named.iter().any(|&other| other != topic && !builds_on(topic, other));
-            let share = match (Some(topic) == subject, narrowed) {
-                (_, false) => 1.0,
-                (true, true) => 0.85,
-                (false, true) => 0.6,
-            };
-            offers.push(Offer { topic, affinity: reach * share, is_named: true });
+        reach *= self.agreement(entry, &named);
+        if entry.description.first().and_then(|term| term.word()).is_some_and(|word| self.reader.role(word).occasion) {
+            reach *= OPENS_WITH_OCCASION;
         }
-        let is_open = subject.is_none_or(is_domain);
+
+        let mut offers = self.named_offers(&named, reach);
         for (topic, prominence) in mentions(entry).filter(|(id, _)| !named.contains(id)) {
             if self.profile.weight(topic) > 0.0 {
-                let share = if is_open && !is_domain(topic) { MENTION } else { MENTION * 0.6 };
+                // `node-servers` can stand for Koa, if it mentions Koa; `koa-guide` cannot stand for Node.js.
+                let is_open = !is_abstract(topic) && named.iter().all(|&id| is_abstract(id) || builds_on(topic, id));
+                let share = if is_open { MENTION } else { MENTION / 2.0 };
                 offers.push(Offer { topic, affinity: reach * share * prominence, is_named: false });
             }
         }
         offers
+    }
+
+    /// `python-celery` is a skill for Celery, and only a little for Python.
+    fn named_offers(&self, named: &[Id], reach: f32) -> Vec<Offer> {
+        let present = named.iter().copied().filter(|&id| self.profile.weight(id) > 0.0);
+        let is_base = |id: Id| is_abstract(id) || named.iter().any(|&other| builds_on(other, id));
+        let subject = present.clone().min_by(|&a, &b| {
+            is_base(a).cmp(&is_base(b)).then(self.profile.weight(a).total_cmp(&self.profile.weight(b)))
+        });
+        let share = |topic: Id| match named.iter().filter(|&&other| other != topic).collect::<Vec<_>>()[..] {
+            [] => 1.0,
+            _ if Some(topic) != subject => 0.45,
+            ref others if others.iter().all(|&&other| builds_on(topic, other)) => 0.92,
+            _ => 0.85,
+        };
+        present.map(|topic| Offer { topic, affinity: reach * share(topic), is_named: true }).collect()
     }
 
     /// How much of the skill's vocabulary the project shares, rare words counting most. From 0 to 1.
@@ -86,18 +99,22 @@ impl Judge<'_> {
             }
             shared / all
         };
-        (share(&entry.name, 0.3) + share(&entry.description, 1.0)) / 2.0
+        let by_name: f32 =
+            entry.name.iter().filter_map(|term| term.technology()).map(|id| self.technology_reach(id)).product();
+        (share(&entry.name, 0.5) + share(&entry.description, 1.0)) / 2.0 * by_name.powf(0.25)
     }
 
     fn technology_reach(&self, id: Id) -> f32 {
-        let floor = if is_domain(id) { ABSENT_DOMAIN } else { ABSENT_TECHNOLOGY };
+        let floor = if is_abstract(id) { ABSENT_ABSTRACTION } else { ABSENT_TECHNOLOGY };
         floor + (1.0 - floor) * self.profile.presence(id)
     }
 
     fn word_reach(&self, entry: &Entry, word: Word) -> f32 {
         let role = self.reader.role(word);
-        if role.broad {
-            0.98
+        if role.vague {
+            VAGUE
+        } else if role.broad {
+            BROAD
         } else if role.occasion {
             OCCASION
         } else if role.aspect {
@@ -109,30 +126,34 @@ impl Judge<'_> {
         }
     }
 
-    /// A package outside the table that the name's telling words spell, and those words.
-    fn unlisted_package(&self, entry: &Entry, words: &[Word]) -> Option<(Id, Vec<Term>)> {
-        let is_telling = |&&word: &&Word| {
-            let role = self.reader.role(word);
-            !(role.broad || role.aspect || role.occasion || role.activity.is_some())
-        };
-        let telling: Vec<Term> = words.iter().filter(is_telling).map(|&word| Term::Word(word)).collect();
-        let all: Vec<Term> = words.iter().map(|&word| Term::Word(word)).collect();
-        let is_distinctive = telling.len() > 1 || telling.iter().any(|&term| self.library.rarity(term) >= 0.75);
-        if !is_distinctive || !telling.iter().any(|term| entry.description.contains(term)) {
-            return None;
-        }
-        let last = telling[telling.len() - 1..].to_vec();
-        let is_last_distinctive = self.library.rarity(last[0]) >= 0.75;
-        let spellings = [all, telling].into_iter().chain(is_last_distinctive.then_some(last));
-        spellings.into_iter().find_map(|terms| Some((self.profile.unlisted(&terms)?, terms)))
+    /// A package outside the table that the name spells, and the terms that spell it.
+    fn unlisted_package(&self, entry: &Entry) -> Option<(Id, Vec<Term>)> {
+        let is_common = |term: &Term| term.word().is_some_and(|word| self.reader.role(word).is_common());
+        let only = |keep: &dyn Fn(&Term) -> bool| entry.name.iter().copied().filter(keep).collect::<Vec<_>>();
+        let telling = only(&|term| term.word().is_some() && !is_common(term));
+        let last = *telling.last()?;
+        let spellings = [
+            entry.name.clone(),
+            only(&|term| !is_common(term)),
+            only(&|term| term.word().is_some()),
+            telling,
+            vec![last],
+        ];
+        spellings.into_iter().find_map(|terms| {
+            let id = self.profile.unlisted(&terms)?;
+            // Many packages are named with one everyday word, such as `image`.
+            let is_distinctive = terms.len() > 1 || self.library.rarity(terms[0]) >= DISTINCTIVE;
+            let is_subject = terms.len() == entry.name.len() || entry.description.contains(&last);
+            (is_distinctive && is_subject).then_some((id, terms))
+        })
     }
 
     /// Whether the technologies that the description dwells on are the project's.
-    fn agreement(&self, entry: &Entry) -> f32 {
+    fn agreement(&self, entry: &Entry, named: &[Id]) -> f32 {
         let (mut present, mut all) = (0.5, 0.6);
         let mut best_language = None::<f32>;
         for (id, prominence) in mentions(entry) {
-            let worth = prominence * if is_domain(id) { 0.5 } else { 1.0 };
+            let worth = prominence * if is_abstract(id) { 0.5 } else { 1.0 };
             present += worth * self.profile.presence(id);
             all += worth;
             for language in TABLE.languages(id) {
@@ -140,7 +161,12 @@ impl Judge<'_> {
             }
         }
         let by_language = OTHER_LANGUAGE + (1.0 - OTHER_LANGUAGE) * best_language.unwrap_or(1.0);
-        (0.45 + 0.55 * present / all) * by_language
+        // A skill that names or opens with one of the project's products lists its relatives without requiring them.
+        let mut opening = mentions(entry).map(|(id, _)| id).filter(|&id| !is_abstract(id)).take(3);
+        let is_anchored =
+            named.iter().any(|&id| !is_abstract(id)) || opening.any(|id| self.profile.presence(id) == 1.0);
+        let floor = if is_anchored { 0.75 } else { 0.3 };
+        (floor + (1.0 - floor) * present / all) * by_language
     }
 }
 
@@ -152,22 +178,21 @@ fn mentions(entry: &Entry) -> impl Iterator<Item = (Id, f32)> {
 
 /// `acme-vue-tips`, described as "Vue tips from Acme", needs no Acme.
 fn is_publisher(entry: &Entry, id: Id) -> bool {
-    if entry.name.len() < 2 || entry.name[0] != Term::Technology(id) {
-        return false;
-    }
-    let name = &TABLE.all[id].name;
-    let description = &entry.skill.description;
-    let is_credit = |(at, _): (usize, _)| description[..at].ends_with(" from ") || description[..at].ends_with(" by ");
-    matches!(TABLE.all[id].kind, Kind::Service | Kind::Platform)
-        && entry.name[1..].iter().any(|term| term.technology().is_some())
-        && description.match_indices(name.as_str()).all(is_credit)
-        && (description.contains(name.as_str()) || !entry.description.contains(&entry.name[0]))
-}
-
-pub fn is_domain(id: Id) -> bool {
-    TABLE.all.get(id).is_some_and(|technology| technology.kind == Kind::Domain)
-}
-
-pub fn builds_on(id: Id, base: Id) -> bool {
-    TABLE.all.get(id).is_some_and(|technology| technology.implies.contains(&base))
+    let technology = &TABLE.all[id];
+    let opens_with_subject = || {
+        let first = entry.description.iter().find_map(|term| term.technology());
+        first.is_some_and(|first| {
+            !is_abstract(first) && first != id && !builds_on(first, id) && entry.name.contains(&Term::Technology(first))
+        })
+    };
+    let is_only_credited = || {
+        let description = entry.skill.description.to_lowercase();
+        let is_credit =
+            |(at, _): (usize, _)| description[..at].ends_with(" from ") || description[..at].ends_with(" by ");
+        description.match_indices(&technology.name.to_lowercase()).all(is_credit)
+    };
+    entry.name[0] == Term::Technology(id)
+        && matches!(technology.kind, Kind::Service | Kind::Platform)
+        && opens_with_subject()
+        && is_only_credited()
 }

@@ -1,6 +1,6 @@
 //! Which technologies a project uses, and how central each is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -21,8 +21,11 @@ const SIDE_WEIGHT: f32 = 0.3;
 const COMPANION_LANGUAGES: [&str; 6] = ["CSS", "HTML", "PowerShell", "SQL", "Sass", "Shell"];
 /// The share of the code from which a language is part of the stack.
 const STACK_SHARE: f32 = 0.1;
-/// What prose alone can give, short of the project's own description.
-const PROSE_WEIGHT: f32 = 0.45;
+/// What one package that is merely named after a technology gives, beside the technology's own package.
+const RELATIVE: f32 = 0.5;
+/// The most that prose gives: in passing, and where it says what the project is or no manifest says it better.
+const PASSING_PROSE: f32 = 0.4;
+const LEADING_PROSE: f32 = 0.8;
 /// How many terms of the README say what the project is.
 const OPENING_TERMS: usize = 30;
 
@@ -56,7 +59,7 @@ impl Evidence {
 /// One entry for each technology of the table.
 pub fn gather(summary: &Summary, reader: &mut Reader) -> Vec<Evidence> {
     let mut evidence = vec![Evidence::default(); TABLE.all.len()];
-    from_packages(summary, &mut evidence);
+    from_packages(summary, reader, &mut evidence);
     from_files(summary, &mut evidence);
     from_languages(summary, &mut evidence);
     from_prose(summary, reader, &mut evidence);
@@ -70,10 +73,11 @@ fn prominence(id: Id) -> f32 {
         Kind::Language => 1.0,
         Kind::Framework => 0.95,
         Kind::Database => 0.8,
-        Kind::Platform => 0.7,
-        Kind::Library | Kind::Tool => 0.6,
+        Kind::Platform => 0.75,
+        Kind::Tool | Kind::Field => 0.65,
+        Kind::Library | Kind::Service => 0.6,
         Kind::Domain => 0.55,
-        Kind::Service => 0.5,
+        Kind::Utility => 0.42,
     }
 }
 
@@ -84,18 +88,27 @@ fn from_languages(summary: &Summary, evidence: &mut [Evidence]) {
         let Some((spelling, _)) = TABLE.leading(&words).filter(|(_, length)| *length == words.len()) else { continue };
         let is_companion = place > 0 && COMPANION_LANGUAGES.contains(&TABLE.all[spelling.id].name.as_str());
         let weight = (language.share / largest).powf(0.4) * if is_companion { 0.55 } else { 1.0 };
-        evidence[spelling.id].offer(weight * prominence(spelling.id), language.share >= STACK_SHARE, || {
-            format!("{:.0}% of the code is {}", (language.share * 100.0).max(1.0), language.name)
-        });
+        evidence[spelling.id].offer(
+            weight * prominence(spelling.id),
+            !is_companion && language.share >= STACK_SHARE,
+            || format!("{:.0}% of the code is {}", (language.share * 100.0).max(1.0), language.name),
+        );
     }
 }
 
-fn from_packages(summary: &Summary, evidence: &mut [Evidence]) {
+fn from_packages(summary: &Summary, reader: &mut Reader, evidence: &mut [Evidence]) {
+    let mut relatives = BTreeMap::<Id, BTreeSet<&str>>::new();
     for package in packages(summary) {
-        for id in shown_by(package.name) {
-            // Frameworks and tools are often development dependencies; a library that is one is not used by the product.
-            let is_aside = package.is_tool && !matches!(TABLE.all[id].kind, Kind::Framework | Kind::Tool);
-            let weight = package.weight * prominence(id) * if is_aside { 0.8 } else { 1.0 };
+        for (id, is_own) in shown_by(package.name, reader) {
+            // Frameworks and tools are often development dependencies; the product does not use a library that is one.
+            let is_unused =
+                package.is_tool && !matches!(TABLE.all[id].kind, Kind::Framework | Kind::Tool | Kind::Utility);
+            let mut weight = package.weight * prominence(id) * if is_unused { 0.8 } else { 1.0 };
+            if !is_own {
+                let relatives = relatives.entry(id).or_default();
+                relatives.insert(package.name);
+                weight *= (RELATIVE * (relatives.len() as f32).sqrt()).min(0.95);
+            }
             evidence[id].offer(weight, package.in_stack, || package.why());
         }
     }
@@ -148,22 +161,31 @@ pub fn name_parts(package: &str) -> impl Iterator<Item = &str> {
     package.split(['/', ':', '@']).filter(move |part| !is_version(part))
 }
 
+/// The technologies that a package shows, each with whether it is that technology's own package.
+///
 /// Most packages start with their technology's name (`django-filter`, `@sentry/vue`); the table lists the others.
-fn shown_by(package: &str) -> Vec<Id> {
+fn shown_by(package: &str, reader: &mut Reader) -> Vec<(Id, bool)> {
     let package = package.to_lowercase();
-    let mut ids: Vec<Id> = TABLE.packages.matches(&package).collect();
+    let is_own = reader.name(&package).into_iter().filter_map(Term::word).all(|word| reader.role(word).packaging);
+    let mut shown: Vec<(Id, bool)> = TABLE.packages.matches(&package).map(|id| (id, true)).collect();
+    let last = name_parts(&package).last();
     for part in name_parts(&package) {
-        if !package.starts_with('@') {
-            ids.extend(TABLE.packages.matches(part));
+        let is_scoped = package.starts_with('@');
+        if !is_scoped {
+            shown.extend(TABLE.packages.matches(part).map(|id| (id, true)));
         }
         let words = terms::words(part).join(" ");
-        ids.extend(TABLE.leading(&words).and_then(|(spelling, length)| {
-            let is_named = spelling.capitalised.is_none() || (length == words.len() && !spelling.is_nickname);
-            let is_product = !matches!(TABLE.all[spelling.id].kind, Kind::Language | Kind::Domain);
-            (is_named && is_product).then_some(spelling.id)
-        }));
+        let Some((spelling, length)) = TABLE.leading(&words) else { continue };
+        let technology = &TABLE.all[spelling.id];
+        let is_named = spelling.capitalised.is_none() || part.eq_ignore_ascii_case(&technology.name);
+        if is_named && technology.kind != Kind::Language && !technology.kind.is_abstract() {
+            let is_whole_name = !is_scoped && Some(part) == last && length == words.len();
+            // Its makers publish it: `org.acme:acme-connector`.
+            let is_also_owner = name_parts(&package).filter(|part| part.contains(&words[..length])).count() > 1;
+            shown.push((spelling.id, is_own || is_whole_name || is_also_owner));
+        }
     }
-    ids
+    shown
 }
 
 fn from_files(summary: &Summary, evidence: &mut [Evidence]) {
@@ -188,7 +210,9 @@ fn from_files(summary: &Summary, evidence: &mut [Evidence]) {
     }
     for ((id, is_aside), Seen { first, files }) in seen {
         let share = files as f32 / summary.files.len() as f32;
-        let by_depth = 0.9_f32.powi(first.trim_end_matches('/').matches('/').count() as i32).max(0.7);
+        let depth = first.trim_end_matches('/').matches('/').count();
+        let is_repeated = files >= 5 && !first.ends_with('/');
+        let by_depth = if is_repeated { 0.9 } else { 0.85_f32.powi(depth as i32).max(0.5) };
         // One stray source file does not make a language central, while one configuration file does show a tool.
         let by_marker = if TABLE.all[id].kind == Kind::Language { 0.3 } else { prominence(id) * by_depth };
         let by_bulk = if first.ends_with('/') { 0.0 } else { (share * 3.0).min(0.95) };
@@ -208,14 +232,16 @@ fn from_prose(summary: &Summary, reader: &mut Reader, evidence: &mut [Evidence])
     for (terms, worth) in [(&headline, 2.0), (&readme, 1.0), (&reader.prose(&summary.agent_notes), 1.0)] {
         terms.iter().filter_map(|term| term.technology()).for_each(|id| *mentions.entry(id).or_default() += worth);
     }
+    let has_dependencies = summary.manifests.iter().any(|manifest| !manifest.dependencies.is_empty());
     for (id, count) in mentions {
         let technology = &TABLE.all[id];
         let is_headline = headline.contains(&Term::Technology(id));
         // The files settle which languages are used.
         let ceiling = match technology.kind {
             Kind::Language => 0.15,
-            _ if is_headline => 0.7,
-            _ => PROSE_WEIGHT,
+            Kind::Utility => 0.15,
+            _ if is_headline || !has_dependencies => LEADING_PROSE * prominence(id).sqrt(),
+            _ => PASSING_PROSE,
         };
         evidence[id].reinforce(ceiling * count / (count + 2.5), || format!("The docs mention {}", technology.name));
     }
@@ -223,10 +249,16 @@ fn from_prose(summary: &Summary, reader: &mut Reader, evidence: &mut [Evidence])
 
 fn from_implication(evidence: &mut [Evidence]) {
     let direct: Vec<(Id, Evidence)> = evidence.iter().cloned().enumerate().filter(|(_, it)| it.weight > 0.0).collect();
+    let written: Vec<Id> = direct.iter().filter(|(_, it)| it.weight >= 0.35).map(|(id, _)| *id).collect();
     for (id, source) in direct {
         for &base in &TABLE.all[id].implies {
             let is_language = TABLE.all[base].kind == Kind::Language;
-            let ceiling = if is_language { 0.4 } else { prominence(base) };
+            let ceiling = match (TABLE.all[id].kind, TABLE.all[base].kind) {
+                // A few files matter when they hold a framework's side of the product.
+                (Kind::Framework, Kind::Language) if written.contains(&base) => 0.6,
+                (_, Kind::Language) | (Kind::Library | Kind::Utility, Kind::Framework) => 0.4,
+                _ => prominence(base),
+            };
             let weight = (source.weight * 0.9).min(ceiling) * if source.in_stack { 1.0 } else { 0.5 };
             evidence[base].offer(weight, source.in_stack && !is_language, || source.why.clone());
         }

@@ -13,11 +13,11 @@ mod workflow;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::affinity::{Judge, is_domain};
+use self::affinity::Judge;
 use self::library::Library;
 use self::profile::Profile;
 use self::reading::{Reader, SKILL_WORDS};
-use self::technologies::Id;
+use self::technologies::{Id, builds_on, is_domain};
 pub use self::workflow::is_workflow;
 use self::workflow::{PLAIN, Workflow};
 use crate::project::Summary;
@@ -37,13 +37,14 @@ const WORKFLOW_PICKS: usize = 3;
 const SOLID_AFFINITY: f32 = 0.42;
 /// …and the topic this central.
 const SOLID_WEIGHT: f32 = 0.45;
-const LOCAL_SCORE: f32 = 0.33;
-const LOCAL_PICKS: usize = 9;
+const LOCAL_SCORE: f32 = 0.37;
+const LOCAL_PICKS: usize = 11;
 const WHY_CHARS: usize = 80;
 
 /// How a library fits one project.
 pub struct Fit<'a> {
     profile: Profile,
+    has_code: bool,
     /// By name.
     skills: Vec<Judged<'a>>,
     /// Best first.
@@ -93,7 +94,7 @@ impl<'a> Fit<'a> {
             skills.push(Judged { skill: entry.skill, overlap, workflow: workflow::recognise(entry, &reader) });
         }
         matches.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Self { profile, skills, matches }
+        Self { profile, has_code: !summary.languages.is_empty(), skills, matches }
     }
 
     /// The candidates for a model, best first. Every prefix spans the project's technologies and holds workflow skills.
@@ -123,11 +124,13 @@ impl<'a> Fit<'a> {
         let mut covered = BTreeSet::new();
         let mut picks = Vec::new();
         for found in self.solid().filter(|found| found.score >= LOCAL_SCORE) {
-            if covered.insert(found.topic) && taken.insert(found.skill) {
+            let is_covered = is_domain(found.topic) && covered.iter().any(|&topic| builds_on(topic, found.topic));
+            if !is_covered && covered.insert(found.topic) && taken.insert(found.skill) {
                 picks.push(self.pick(found));
             }
         }
         picks.truncate(LOCAL_PICKS);
+        let workflow_picks = if self.has_code { WORKFLOW_PICKS.min(LOCAL_PICKS - picks.len()) } else { 0 };
 
         let mut activities = BTreeSet::new();
         let workflows = self.workflows().filter(|index| !taken.contains(index)).filter_map(|index| {
@@ -136,7 +139,7 @@ impl<'a> Fit<'a> {
                 workflow.filter(|it| it.plainness >= PLAIN && activities.insert(it.activity))?;
             Some(Pick { skill, why: SKILL_WORDS.activities[activity].reason.clone(), technologies: Vec::new() })
         });
-        picks.extend(workflows.take(WORKFLOW_PICKS));
+        picks.extend(workflows.take(workflow_picks));
         picks.truncate(max_skills);
         picks
     }
@@ -150,6 +153,14 @@ impl<'a> Fit<'a> {
     /// The technologies that languages, manifests and files show. Prose has no part in it.
     pub fn stack(&self) -> BTreeSet<String> {
         (0..self.profile.evidence.len()).filter_map(|id| self.profile.stack_name(id)).map(str::to_owned).collect()
+    }
+
+    /// The stack's most central members first.
+    pub fn central(&self) -> Vec<&'static str> {
+        let mut ids: Vec<Id> = (0..self.profile.evidence.len()).collect();
+        ids.retain(|&id| self.profile.weight(id) >= SOLID_WEIGHT);
+        ids.sort_by(|&a, &b| self.profile.weight(b).total_cmp(&self.profile.weight(a)));
+        ids.into_iter().filter_map(|id| self.profile.stack_name(id)).collect()
     }
 
     fn solid(&self) -> impl Iterator<Item = &Match> {

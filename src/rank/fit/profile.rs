@@ -1,10 +1,12 @@
 //! A project, in the terms that skills are compared in.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::evidence::{self, Evidence};
 use super::reading::{Reader, Term, Word};
-use super::technologies::{Id, Kind, TABLE};
+use super::technologies::{Id, TABLE};
 use crate::project::Summary;
 
 /// From this weight on, a technology is surely used, however small its part.
@@ -43,12 +45,11 @@ impl Profile {
         profile
     }
 
-    /// Keyed without technologies, so that `next-themes` or `pytest-django` is found however a skill orders them.
     fn unlisted_entry(&mut self, mut terms: Vec<Term>) -> Option<&mut Evidence> {
-        terms.retain(|term| term.word().is_some());
-        if terms.is_empty() {
+        if terms.iter().all(|term| term.word().is_none()) {
             return None;
         }
+        terms.sort_unstable();
         let id = *self.unlisted.entry(terms).or_insert_with(|| {
             self.evidence.push(Evidence::default());
             self.evidence.len() - 1
@@ -56,8 +57,11 @@ impl Profile {
         Some(&mut self.evidence[id])
     }
 
+    /// The package that these terms spell, in any order.
     pub fn unlisted(&self, terms: &[Term]) -> Option<Id> {
-        self.unlisted.get(terms).copied()
+        let mut terms = terms.to_vec();
+        terms.sort_unstable();
+        self.unlisted.get(&terms).copied()
     }
 
     pub fn weight(&self, id: Id) -> f32 {
@@ -73,10 +77,10 @@ impl Profile {
         self.words.get(&word).copied().unwrap_or(0.0)
     }
 
-    /// The name of a technology that is part of the stack. Domains are not.
+    /// The name of a technology that is part of the stack. Domains and fields are not.
     pub fn stack_name(&self, id: Id) -> Option<&'static str> {
         let technology = TABLE.all.get(id)?;
-        (self.evidence[id].in_stack && technology.kind != Kind::Domain).then_some(technology.name.as_str())
+        (self.evidence[id].in_stack && !technology.kind.is_abstract()).then_some(technology.name.as_str())
     }
 }
 
@@ -97,13 +101,12 @@ fn words(summary: &Summary, reader: &mut Reader) -> FxHashMap<Word, f32> {
         manifest.keywords.iter().for_each(|keyword| add(keyword, 2.0));
         manifest.dependencies.iter().chain(&manifest.tools).for_each(|package| add(package, 1.0));
     }
-    let mut top_paths: Vec<&str> = summary.files.iter().map(|path| first_two_levels(path)).collect();
-    top_paths.dedup();
-    top_paths.iter().for_each(|path| add(path.rsplit('/').next().unwrap_or(path), 0.5));
+    let folders: BTreeSet<&str> = summary.files.iter().flat_map(|path| top_folders(path)).collect();
+    folders.into_iter().for_each(|folder| add(folder, 0.5));
     counts.values_mut().for_each(|count| *count /= *count + 2.0);
     counts
 }
 
-fn first_two_levels(path: &str) -> &str {
-    path.match_indices('/').nth(1).map_or(path, |(slash, _)| &path[..slash])
+fn top_folders(path: &str) -> impl Iterator<Item = &str> {
+    path.split_inclusive('/').take(2).filter(|part| part.ends_with('/'))
 }

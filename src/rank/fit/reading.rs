@@ -21,18 +21,30 @@ pub type Word = usize;
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Role {
     pub broad: bool,
+    /// Broad, but less surely.
+    pub vague: bool,
     pub aspect: bool,
     pub occasion: bool,
+    pub packaging: bool,
     pub software: bool,
     pub workflow: bool,
     pub activity: Option<usize>,
 }
 
+impl Role {
+    /// Used in the names of skills for all sorts of technologies.
+    pub fn is_common(self) -> bool {
+        self.broad || self.aspect || self.occasion || self.activity.is_some()
+    }
+}
+
 #[derive(Deserialize)]
 pub struct SkillWords {
     broad: String,
+    vague: String,
     aspects: String,
     occasions: String,
+    packaging: String,
     software: String,
     workflow: String,
     pub activities: Vec<Activity>,
@@ -53,8 +65,10 @@ static ROLES: LazyLock<FxHashMap<String, Role>> = LazyLock::new(|| {
         words.split_whitespace().for_each(|word| set(roles.entry(terms::stem(word).into_owned()).or_default()));
     };
     mark(&SKILL_WORDS.broad, &|role| role.broad = true);
+    mark(&SKILL_WORDS.vague, &|role| (role.broad, role.vague) = (true, true));
     mark(&SKILL_WORDS.aspects, &|role| role.aspect = true);
     mark(&SKILL_WORDS.occasions, &|role| role.occasion = true);
+    mark(&SKILL_WORDS.packaging, &|role| role.packaging = true);
     mark(&SKILL_WORDS.software, &|role| role.software = true);
     mark(&SKILL_WORDS.workflow, &|role| role.workflow = true);
     for (index, activity) in SKILL_WORDS.activities.iter().enumerate() {
@@ -93,14 +107,14 @@ impl Reader {
         let mut found = Vec::new();
         let mut rest = joined.as_str();
         while let Some(word_length) = memchr::memchr(b' ', rest.as_bytes()) {
-            let (term, length) = match TABLE.leading(rest) {
-                Some((spelling, length)) if spelling.capitalised.as_deref().is_none_or(&is_name) => {
-                    (Some(Term::Technology(spelling.id)), length)
-                }
-                _ => (self.word(&rest[..word_length]).map(Term::Word), word_length),
-            };
-            found.extend(term);
-            rest = &rest[length + 1..];
+            let spelled =
+                TABLE.leading(rest).filter(|(spelling, _)| spelling.capitalised.as_deref().is_none_or(&is_name));
+            found.extend(spelled.map(|(spelling, _)| Term::Technology(spelling.id)));
+            // A part stays a word too, which makes a skill named after it narrower than its technology.
+            if spelled.is_none_or(|(spelling, _)| spelling.is_part) {
+                found.extend(self.word(&rest[..word_length]).map(Term::Word));
+            }
+            rest = &rest[spelled.map_or(word_length, |(_, length)| length) + 1..];
         }
         found
     }

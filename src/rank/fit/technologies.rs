@@ -33,8 +33,19 @@ pub enum Kind {
     Database,
     Library,
     Tool,
+    Utility,
     Service,
+    /// A layer of software, such as the front end.
     Domain,
+    /// What software is for, such as robotics.
+    Field,
+}
+
+impl Kind {
+    /// Not a product that one could install.
+    pub fn is_abstract(self) -> bool {
+        matches!(self, Self::Domain | Self::Field)
+    }
 }
 
 pub struct Technology {
@@ -48,8 +59,8 @@ pub struct Spelling {
     pub id: Id,
     /// Set where the spelling is also an everyday word: the form that marks it as a name in prose.
     pub capitalised: Option<String>,
-    /// Not the technology's own name.
-    pub is_nickname: bool,
+    /// Names one part of the technology, as Eloquent does of Laravel.
+    pub is_part: bool,
 }
 
 #[derive(Default)]
@@ -68,6 +79,7 @@ struct Row {
     ordinary: bool,
     aka: Vec<String>,
     ordinary_aka: Vec<String>,
+    parts: Vec<String>,
     packages: Vec<String>,
     files: Vec<String>,
     implies: Vec<String>,
@@ -90,22 +102,25 @@ impl Table {
             }
             table.all.push(Technology { name: name.clone(), kind: *kind, implies });
 
-            table.spell(name, id, row.ordinary);
-            row.aka.iter().for_each(|spelling| table.spell(spelling, id, false));
-            row.ordinary_aka.iter().for_each(|spelling| table.spell(spelling, id, true));
+            let plain = |is_part| Spelling { id, capitalised: None, is_part };
+            let ordinary =
+                |text: &str| Spelling { capitalised: Some(text[..1].to_uppercase() + &text[1..]), ..plain(false) };
+            table.spell(name, if row.ordinary { ordinary(name) } else { plain(false) });
+            row.aka.iter().for_each(|text| table.spell(text, plain(false)));
+            row.ordinary_aka.iter().for_each(|text| table.spell(text, ordinary(text)));
+            row.parts.iter().for_each(|text| table.spell(text, plain(true)));
             row.packages.iter().for_each(|pattern| table.packages.insert(pattern, id));
             row.files.iter().for_each(|pattern| table.files.insert(pattern, id));
         }
         table
     }
 
-    fn spell(&mut self, text: &str, id: Id, ordinary: bool) {
+    fn spell(&mut self, text: &str, spelling: Spelling) {
         let phrase = terms::words(text).join(" ");
         for (end, _) in phrase.match_indices(' ') {
             self.spellings.entry(phrase[..end].to_owned()).or_default();
         }
-        let capitalised = ordinary.then(|| text[..1].to_uppercase() + &text[1..]);
-        self.spellings.insert(phrase, Some(Spelling { id, capitalised, is_nickname: text != self.all[id].name }));
+        self.spellings.insert(phrase, Some(spelling));
     }
 
     /// The longest spelling that `words` (joined with spaces) start with, and its length in bytes.
@@ -128,6 +143,19 @@ impl Table {
     }
 }
 
+/// Ids past the table's end stand for a project's other packages, which are products and build on nothing known.
+pub fn is_abstract(id: Id) -> bool {
+    TABLE.all.get(id).is_some_and(|technology| technology.kind.is_abstract())
+}
+
+pub fn is_domain(id: Id) -> bool {
+    TABLE.all.get(id).is_some_and(|technology| technology.kind == Kind::Domain)
+}
+
+pub fn builds_on(id: Id, base: Id) -> bool {
+    TABLE.all.get(id).is_some_and(|technology| technology.implies.contains(&base))
+}
+
 /// `vue3` is Vue, but `r2` is not R.
 fn without_version(phrase: &str) -> Option<&str> {
     let name = phrase.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -147,7 +175,7 @@ mod tests {
     #[test]
     fn every_spelling_leads_to_its_own_technology() {
         for (id, (_, name, row)) in rows().iter().enumerate() {
-            for spelling in row.aka.iter().chain(&row.ordinary_aka).chain([name]) {
+            for spelling in row.aka.iter().chain(&row.ordinary_aka).chain(&row.parts).chain([name]) {
                 let found = TABLE.leading(&terms::words(spelling).join(" ")).map(|(found, _)| found.id);
                 assert_eq!(found, Some(id), "{spelling} of {name} is spelled like another technology");
             }

@@ -1,8 +1,8 @@
 //! Recognises skills that serve any software project: reviews, debugging, commits, testing, planning.
 
-use super::affinity::is_domain;
 use super::library::Entry;
 use super::reading::{Reader, Term};
+use super::technologies::{Kind, TABLE};
 use crate::skills::Skill;
 
 /// From here on a skill is wholly about its activity, and safe to list without a model's judgement.
@@ -29,9 +29,10 @@ pub fn recognise(entry: &Entry, reader: &Reader) -> Option<Workflow> {
 
     let about_software = |term: &&Term| term.word().is_some_and(|word| reader.role(word).software);
     let software_words = entry.description.iter().chain(&entry.name).filter(about_software).count();
-    let opening = entry.description.iter().take(12).filter_map(|term| term.technology());
-    let products = opening.filter(|&id| !is_domain(id)).count();
-    if strange > 1 || software_words < 1 + strange || products > 0 {
+    let mut opening =
+        entry.description.iter().take(if strange == 0 { 5 } else { 12 }).filter_map(|term| term.technology());
+    let is_for_one_stack = opening.any(|id| !matches!(TABLE.all[id].kind, Kind::Domain | Kind::Field | Kind::Service));
+    if strange > 1 || software_words < 1 + strange || is_for_one_stack {
         return None;
     }
     let technologies = entry.description.iter().filter_map(|term| term.technology()).count();
