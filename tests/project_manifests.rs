@@ -54,6 +54,8 @@ fn files_as_people_save_them_read_the_same() {
         assert_eq!(read(path, &windows), clean, "with a byte-order mark and CRLF");
         assert_eq!(read(path, utf16), clean, "in UTF-16");
         assert_eq!(read(path, format!("\n{}\n\n", text.replace('\n', "  \n"))), clean, "with stray white space");
+        assert_eq!(read(path, text.replace(' ', "\u{a0}")), clean, "pasted with no-break spaces");
+        assert_eq!(read(path, text.replace("  ", "\t")), clean, "indented with tabs");
         assert_eq!(read(path, text.trim_end()), clean, "without a final line break");
     }
 }

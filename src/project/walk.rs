@@ -53,10 +53,10 @@ pub struct File {
 }
 
 impl Listing {
-    /// The start of `file` as inert text, with `\n` for every kind of line break.
+    /// The start of `file` as inert text, with `\n` for every kind of line break and a space for a no-break space.
     pub fn read(&self, file: &File, max_bytes: u64) -> Option<String> {
         let (source, _) = files::read_head(&self.locate(file)?, max_bytes).ok()?;
-        Some(text::inert(&source.replace("\r\n", "\n").replace('\r', "\n")).into_owned())
+        Some(text::inert(&source.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")).into_owned())
     }
 
     /// A link counts only if it leads to a listed file of its own type.

@@ -30,7 +30,7 @@ impl Document {
             with_snippet: false,
             alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_YAML_NODES },
         };
-        serde_saphyr::from_str_with_options(text, options).ok().map(Self)
+        serde_saphyr::from_str_with_options(&text.replace('\t', "  "), options).ok().map(Self)
     }
 
     /// `key = value` or `Key: value`, continued on indented lines. Keys are in lower case, under their `[section]`.
@@ -38,6 +38,7 @@ impl Document {
         let mut entries: Vec<(&str, String, String)> = Vec::new();
         let mut section = "";
         for line in text.lines().filter(|line| !line.trim_start().starts_with(['#', ';'])) {
+            let line = line.split_once(" # ").map_or(line, |(content, _)| content);
             if let Some(header) = line.strip_prefix('[') {
                 section = super::before(header, &[']']);
             } else if let Some((_, _, value)) = entries.last_mut().filter(|_| line.starts_with([' ', '\t'])) {

@@ -42,7 +42,7 @@ fn direct_requirements(text: &str) -> Vec<&str> {
     let mut entries: Vec<(&str, String)> = Vec::new();
     for line in text.lines() {
         match entries.last_mut() {
-            Some((_, notes)) if line.starts_with(' ') && line.trim_start().starts_with(['#', '-']) => {
+            Some((_, notes)) if line.starts_with([' ', '\t']) && line.trim_start().starts_with(['#', '-']) => {
                 notes.push_str(line)
             }
             _ => entries.push((line, String::new())),
