@@ -1,0 +1,8 @@
+name: birdsong
+dependencies:
+  - python=3.12
+  - pandas
+  - pip
+  - pip:
+      - torch
+      - torchaudio

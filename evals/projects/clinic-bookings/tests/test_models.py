@@ -1,0 +1,5 @@
+from bookings.models import Appointment
+
+
+def test_starts_unreminded():
+    assert not Appointment().reminded

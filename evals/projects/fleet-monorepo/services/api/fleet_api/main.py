@@ -1,0 +1,10 @@
+from fastapi import FastAPI
+
+from .models import Bike
+
+app = FastAPI()
+
+
+@app.post("/bikes")
+def register(bike: Bike) -> Bike:
+    return bike

@@ -1,0 +1,4 @@
+import Flutter
+
+@main
+class AppDelegate: FlutterAppDelegate {}

@@ -1,0 +1,1 @@
+pub const LINES: usize = 512;

@@ -1,0 +1,6 @@
+mod batch;
+
+#[tokio::main]
+async fn main() {
+    println!("batches of {}", batch::LINES);
+}

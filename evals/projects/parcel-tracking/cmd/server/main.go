@@ -1,0 +1,7 @@
+package main
+
+import "google.golang.org/grpc"
+
+func main() {
+	defer grpc.NewServer().Stop()
+}

@@ -1,0 +1,6 @@
+package scans
+
+type Scan struct {
+	Parcel string
+	Depot  string
+}
