@@ -50,7 +50,7 @@ pub fn terraform(text: &str) -> Option<Manifest> {
 
 /// Line by line, which is many times faster than parsing the dozens of workflows that a project may have.
 pub fn workflow(text: &str) -> Option<Manifest> {
-    let actions = text.lines().filter_map(|line| line.trim_start_matches([' ', '-']).strip_prefix("uses:"));
+    let actions = text.lines().filter_map(|line| line.trim_start_matches([' ', '\t', '-']).strip_prefix("uses:"));
     let tools = actions.map(|action| before(action.trim_matches([' ', '"', '\'']), &['@', ' ']).to_owned()).collect();
     Some(Manifest { tools, ..Manifest::default() })
 }
