@@ -10,6 +10,8 @@ use crate::text::clip;
 /// The Agent Skills limits. Longer text cannot buy a better rank.
 const NAME_CHARS: usize = 64;
 const DESCRIPTION_CHARS: usize = 1024;
+/// How many names must share a prefix for it to be a pack's.
+const PACK_SIZE: usize = 4;
 
 pub struct Entry<'a> {
     pub skill: &'a Skill,
@@ -49,6 +51,24 @@ fn without_exclusions(description: &str) -> &str {
     &description[..first.unwrap_or(description.len())]
 }
 
+/// A word that starts many names, but that their descriptions seldom use, names the pack and not a subject.
+fn drop_pack_prefixes(entries: &mut [Entry], reader: &Reader) {
+    let prefix = |entry: &Entry| match entry.name[..] {
+        [Term::Word(word), _, ..] if !reader.role(word).is_common() => Some(Term::Word(word)),
+        _ => None,
+    };
+    let mut counts = FxHashMap::<Term, (usize, usize)>::default();
+    for (entry, prefix) in entries.iter().filter_map(|entry| Some((entry, prefix(entry)?))) {
+        let (names, descriptions) = counts.entry(prefix).or_default();
+        *names += 1;
+        *descriptions += usize::from(entry.description.contains(&prefix));
+    }
+    let is_pack = |(names, descriptions): (usize, usize)| names >= PACK_SIZE && descriptions * 3 < names;
+    for entry in entries.iter_mut().filter(|entry| prefix(entry).is_some_and(|prefix| is_pack(counts[&prefix]))) {
+        entry.name.remove(0);
+    }
+}
+
 pub struct Library<'a> {
     /// By name, so that nothing depends on the order of discovery.
     pub entries: Vec<Entry<'a>>,
@@ -59,7 +79,8 @@ impl<'a> Library<'a> {
     pub fn read(skills: &[&'a Skill], reader: &mut Reader) -> Self {
         let mut skills = skills.to_vec();
         skills.sort_unstable_by_key(|skill| (&skill.name, &skill.description));
-        let entries: Vec<Entry> = skills.into_iter().map(|skill| Entry::read(skill, reader)).collect();
+        let mut entries: Vec<Entry> = skills.into_iter().map(|skill| Entry::read(skill, reader)).collect();
+        drop_pack_prefixes(&mut entries, reader);
         let mut uses = FxHashMap::default();
         entries.iter().flat_map(|entry| &entry.description).for_each(|&term| *uses.entry(term).or_default() += 1);
         Self { entries, uses }

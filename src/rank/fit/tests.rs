@@ -133,6 +133,21 @@ fn a_publishers_name_is_not_a_requirement() {
 }
 
 #[test]
+fn a_prefix_on_a_whole_pack_changes_nothing() {
+    let plain = mixed_library();
+    let pack: Vec<_> = plain.iter().map(|it| Skill::described(&format!("acme:{}", it.name), &it.description)).collect();
+    let chosen = |skills| picked(&fit(&phoenix_app(), skills).local(12)).join(" ").replace("acme:", "");
+    assert_eq!(chosen(&pack), chosen(&plain));
+}
+
+#[test]
+fn a_package_that_is_only_named_after_a_platform_is_thin_evidence() {
+    let skills = library(&[("shopify-guide", "Build Shopify apps.")]);
+    assert!(fit(&project("TypeScript", &["@shopify/fancy-list"], ""), &skills).local(12).is_empty());
+    assert_eq!(picked(&fit(&project("TypeScript", &["@shopify/cli"], ""), &skills).local(12)), ["shopify-guide"]);
+}
+
+#[test]
 fn the_stack_holds_neither_prose_nor_examples() {
     let mut summary = project("Elixir", &["phoenix"], "Unlike Django, it needs no Redis.");
     summary.manifests.push(Manifest { is_example: true, ..manifest("examples/web/package.json", &["vue"]) });
