@@ -11,13 +11,22 @@ pub fn read_text(path: &Path, max_bytes: u64) -> io::Result<String> {
         let limit = max_bytes.div_ceil(1024);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than the limit of {limit} KiB")));
     }
-    read_up_to(file, size)
+    Ok(decode(&read_up_to(file, size)?))
 }
 
 /// The file's first `max_bytes`, and its full size.
 pub fn read_head(path: &Path, max_bytes: u64) -> io::Result<(String, u64)> {
+    read_head_bytes(path, max_bytes).map(|(bytes, size)| (decode(&bytes), size))
+}
+
+pub fn read_head_bytes(path: &Path, max_bytes: u64) -> io::Result<(Vec<u8>, u64)> {
     let (file, size) = open_regular(path)?;
     Ok((read_up_to(file, size.min(max_bytes))?, size))
+}
+
+/// Also covers a path that leads through a file.
+pub fn is_missing(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 /// Follows a byte-order mark (UTF-8 or UTF-16) and drops it.
@@ -34,8 +43,8 @@ fn open_regular(path: &Path) -> io::Result<(File, u64)> {
     Ok((File::open(path)?, metadata.len()))
 }
 
-fn read_up_to(file: File, length: u64) -> io::Result<String> {
+fn read_up_to(file: File, length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length as usize);
     file.take(length).read_to_end(&mut bytes)?;
-    Ok(decode(&bytes))
+    Ok(bytes)
 }

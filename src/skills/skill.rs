@@ -46,9 +46,38 @@ pub enum Source {
     SkillPaths,
 }
 
+impl Source {
+    /// Whether only skillsift reads this kind of root.
+    pub fn is_extra(self) -> bool {
+        matches!(self, Self::Claude | Self::SkillPaths)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Pi => "Pi's skills folder",
+            Self::Agents => ".agents/skills",
+            Self::Settings => "Pi's settings",
+            Self::Package => "a Pi package",
+            Self::Flag => "--skill",
+            Self::Extension => "an extension",
+            Self::Claude => ".claude/skills",
+            Self::SkillPaths => "PI_SKILL_PATHS",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scope {
     User,
     Project,
+}
+
+impl Scope {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Project => "project",
+        }
+    }
 }

@@ -1,0 +1,108 @@
+//! Reads the YAML that opens a skill file.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::files;
+
+pub const MAX_FILE_BYTES: u64 = 8 << 20;
+const MAX_FRONTMATTER_BYTES: u64 = 64 << 10;
+/// Holds nearly every real frontmatter, so that bodies are never read.
+const FIRST_READ_BYTES: u64 = 2 << 10;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Frontmatter {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub manual_only: bool,
+    /// Why Pi's own loader would drop a file that could be read here all the same.
+    pub pi_objection: Option<String>,
+}
+
+pub fn read(path: &Path) -> Result<Frontmatter, String> {
+    let head = |bytes| files::read_head_bytes(path, bytes).map_err(|cause| cause.to_string());
+    let (start, size) = head(FIRST_READ_BYTES)?;
+    if size > MAX_FILE_BYTES {
+        return Err(format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    let mut text = files::decode(&start);
+    if size > FIRST_READ_BYTES && split(&text).is_none() {
+        text = files::decode(&head(MAX_FRONTMATTER_BYTES)?.0);
+    }
+    let mut frontmatter = parse(&text)?;
+    if encoding_rs::Encoding::for_bom(&start).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8) {
+        frontmatter.pi_objection = Some("saved as UTF-16".into());
+    }
+    Ok(frontmatter)
+}
+
+pub fn parse(text: &str) -> Result<Frontmatter, String> {
+    let Some((yaml, _)) = split(text) else {
+        return Err(if text.trim_start().starts_with("---") {
+            format!("the frontmatter has no closing `---` within {} KiB", MAX_FRONTMATTER_BYTES >> 10)
+        } else {
+            "no frontmatter: the file must open with `---`".into()
+        });
+    };
+    let (fields, pi_objection) = match parse_yaml(yaml) {
+        Ok(fields) => (fields, (!text.starts_with("---")).then(|| "blank space before the opening `---`".into())),
+        Err(cause) => (parse_yaml(&with_plain_values_as_blocks(yaml)).map_err(|_| cause.clone())?, Some(cause)),
+    };
+    let text_of = |key: &str| fields[key].as_str().filter(|value| !value.trim().is_empty()).map(str::to_owned);
+    Ok(Frontmatter {
+        name: text_of("name"),
+        description: text_of("description"),
+        manual_only: fields["disable-model-invocation"] == true,
+        pi_objection,
+    })
+}
+
+/// What follows the frontmatter.
+pub fn body(text: &str) -> &str {
+    split(text).map_or(text, |(_, body)| body).trim()
+}
+
+/// The YAML keeps the line break after the opening fence, so that its line numbers are the file's.
+fn split(text: &str) -> Option<(&str, &str)> {
+    let rest = text.trim_start().strip_prefix("---")?.trim_start_matches(['-', ' ', '\t']);
+    let end = memchr::memmem::find_iter(rest.as_bytes(), "---").find(|&at| rest[..at].ends_with(['\n', '\r']))?;
+    // Pi cuts before the last line break, which decides how a closing block scalar ends.
+    let yaml = rest[..end].strip_suffix("\r\n").unwrap_or(&rest[..end - 1]);
+    Some((yaml, &rest[end + 3..]))
+}
+
+fn parse_yaml(yaml: &str) -> Result<Value, String> {
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        with_snippet: false,
+        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
+        budget: serde_saphyr::budget! { max_events: 20_000, max_nodes: 10_000, max_depth: 32 },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 2_000 },
+    };
+    serde_saphyr::from_str_with_options(yaml, options).map_err(|cause| format!("invalid YAML ({cause})"))
+}
+
+/// Other agents accept `description: Deploy: staging first`. As a block scalar it is valid, and means the same.
+fn with_plain_values_as_blocks(yaml: &str) -> String {
+    let mut repaired = String::new();
+    let mut in_block = false;
+    for line in yaml.lines() {
+        if in_block && (line.starts_with([' ', '\t']) || line.is_empty()) {
+            repaired += &format!("  {}\n", line.trim());
+            continue;
+        }
+        let field = line.split_once(':').filter(|(key, _)| !key.starts_with([' ', '\t', '#', '-']));
+        let invalid = field.filter(|(key, value)| {
+            let plain = !value.trim_start().starts_with(['"', '\'', '|', '>', '&']);
+            plain && (*key == "description" || parse_yaml(line).is_err())
+        });
+        in_block = invalid.is_some();
+        repaired += &match invalid {
+            Some((key, value)) if value.trim().is_empty() => format!("{key}: >-\n"),
+            Some((key, value)) => format!("{key}: >-\n  {}\n", value.trim()),
+            None => format!("{line}\n"),
+        };
+    }
+    repaired
+}

@@ -1,0 +1,181 @@
+//! Finds the skill files under one path, in the order and by the rules of Pi's own walk.
+
+use std::ffi::OsString;
+use std::fs::{self, FileType};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::ignore_rules::{self, IgnoreRules};
+use super::{Problem, Trouble};
+
+const MAX_DEPTH: usize = 32;
+const MAX_ENTRIES: usize = 500_000;
+
+#[derive(Debug, Clone)]
+pub struct Location {
+    pub path: PathBuf,
+    /// With links resolved: what tells one file from another.
+    pub real: PathBuf,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub files: Vec<Location>,
+    pub problems: Vec<Problem>,
+}
+
+/// Where a Markdown file not named `SKILL.md` can be a skill.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum LooseFiles {
+    #[default]
+    AtTop,
+    BelowTop,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Walk<'a> {
+    pub loose_files: LooseFiles,
+    /// Links that lead out of this folder are not followed.
+    pub confined_to: Option<&'a Path>,
+}
+
+struct Entry {
+    name: OsString,
+    kind: FileType,
+}
+
+enum Visit {
+    Nothing,
+    File(Location),
+    Problem(Problem),
+    Folder(Box<Folder>),
+}
+
+struct Folder {
+    at: Location,
+    entries: Vec<Entry>,
+    rules: IgnoreRules,
+    depth: usize,
+}
+
+#[derive(Default)]
+struct Progress {
+    found: Found,
+    entered: FxHashSet<PathBuf>,
+    visited: usize,
+}
+
+impl Walk<'_> {
+    /// `start` is a root, one skill's folder or one file. A missing one holds nothing.
+    pub fn run(&self, start: &Path) -> Found {
+        let mut progress = Progress::default();
+        let visit = match self.follow(start.to_owned()) {
+            _ if start.symlink_metadata().is_err() => Visit::Nothing,
+            Ok((at, kind)) if kind.is_dir() => self.open(at, &IgnoreRules::default(), 0),
+            Ok((at, _)) if is_markdown(start) => Visit::File(at),
+            Ok(_) => skipped(start, "neither a folder nor a Markdown file"),
+            Err(cause) => skipped(start, cause),
+        };
+        self.record(visit, &mut progress);
+        progress.found
+    }
+
+    /// Folders are read in parallel but entered in order, so the first path to a linked folder always wins.
+    fn record(&self, visit: Visit, progress: &mut Progress) {
+        match visit {
+            Visit::Nothing => {}
+            Visit::File(at) => progress.found.files.push(at),
+            Visit::Problem(problem) => progress.found.problems.push(problem),
+            Visit::Folder(folder) if progress.visited > MAX_ENTRIES || folder.depth > MAX_DEPTH => {
+                let limit = format!("past the limit of {MAX_DEPTH} levels or {MAX_ENTRIES} entries in one root");
+                self.record(skipped(&folder.at.path, limit), progress);
+            }
+            Visit::Folder(folder) if !progress.entered.insert(folder.at.real.clone()) => {
+                let parent = folder.at.path.parent().and_then(|parent| dunce::canonicalize(parent).ok());
+                if parent.is_some_and(|parent| parent.starts_with(&folder.at.real)) {
+                    self.record(skipped(&folder.at.path, "a link loop"), progress);
+                }
+            }
+            Visit::Folder(folder) => {
+                progress.visited += folder.entries.len();
+                let visits: Vec<Visit> =
+                    folder.entries.par_iter().with_min_len(32).map(|entry| self.visit(&folder, entry)).collect();
+                visits.into_iter().for_each(|visit| self.record(visit, progress));
+            }
+        }
+    }
+
+    fn visit(&self, folder: &Folder, entry: &Entry) -> Visit {
+        if entry.name.as_encoded_bytes().starts_with(b".") || entry.name == "node_modules" {
+            return Visit::Nothing;
+        }
+        let (at, kind) = match self.locate(&folder.at, entry) {
+            Ok(located) => located,
+            Err(cause) => return skipped(&folder.at.path.join(&entry.name), cause),
+        };
+        let takes_loose_files = (self.loose_files == LooseFiles::AtTop) == (folder.depth == 0);
+        let is_skill_file = entry.name == "SKILL.md" || (kind.is_file() && takes_loose_files && is_markdown(&at.path));
+        if !kind.is_dir() && !is_skill_file {
+            return Visit::Nothing;
+        }
+        match folder.rules.hiding(&at.path, kind.is_dir()) {
+            Some(trouble) => Visit::Problem(Problem::new(&at.path, trouble)),
+            None if kind.is_dir() => self.open(at, &folder.rules, folder.depth + 1),
+            None => Visit::File(at),
+        }
+    }
+
+    fn open(&self, at: Location, outer_rules: &IgnoreRules, depth: usize) -> Visit {
+        let mut entries = match list(&at.path) {
+            Ok(entries) => entries,
+            Err(cause) => return skipped(&at.path, cause),
+        };
+        let named = |name: &str| entries.iter().find(|entry| entry.name == name);
+        let ignore_files: Vec<&str> = ignore_rules::FILE_NAMES
+            .into_iter()
+            .filter(|name| named(name).is_some_and(|entry| self.locate(&at, entry).is_ok()))
+            .collect();
+        let rules = outer_rules.extended(&at.path, &ignore_files, depth);
+        if let Some(Ok((file, kind))) = named("SKILL.md").map(|entry| self.locate(&at, entry))
+            && kind.is_file()
+            && rules.hiding(&file.path, false).is_none()
+        {
+            return Visit::File(file);
+        }
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        Visit::Folder(Box::new(Folder { at, entries, rules, depth }))
+    }
+
+    fn locate(&self, folder: &Location, entry: &Entry) -> Result<(Location, FileType), String> {
+        let path = folder.path.join(&entry.name);
+        if entry.kind.is_symlink() {
+            return self.follow(path);
+        }
+        Ok((Location { path, real: folder.real.join(&entry.name) }, entry.kind))
+    }
+
+    fn follow(&self, path: PathBuf) -> Result<(Location, FileType), String> {
+        let real = dunce::canonicalize(&path).map_err(|cause| format!("a broken link: {cause}"))?;
+        if self.confined_to.is_some_and(|boundary| !real.starts_with(boundary)) {
+            return Err("a link out of the project".into());
+        }
+        let kind = fs::metadata(&real).map_err(|cause| cause.to_string())?.file_type();
+        Ok((Location { path, real }, kind))
+    }
+}
+
+fn list(folder: &Path) -> io::Result<Vec<Entry>> {
+    let entry = |entry: fs::DirEntry| Ok(Entry { kind: entry.file_type()?, name: entry.file_name() });
+    fs::read_dir(folder)?.take(MAX_ENTRIES).map(|listed| entry(listed?)).collect()
+}
+
+fn is_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "md")
+}
+
+fn skipped(path: &Path, cause: impl ToString) -> Visit {
+    Visit::Problem(Problem::new(path, Trouble::Skipped(cause.to_string())))
+}
