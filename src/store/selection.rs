@@ -1,0 +1,97 @@
+//! The contents of `.pi/skills-selection.json`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::document::{self, Fields};
+use super::version1;
+use crate::error::Result;
+
+const VERSION: u64 = 2;
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    #[serde(rename = "selectionMethod")]
+    pub method: Method,
+    pub skills: Vec<Choice>,
+    pub added: BTreeSet<String>,
+    pub removed: BTreeSet<String>,
+    /// Chosen by pi-context-skills, which never saw most roots.
+    #[serde(skip)]
+    pub inherited: bool,
+    /// The file as read, for the fields that this version does not know.
+    #[serde(skip)]
+    pub(super) original: Fields,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    Llm,
+    Local,
+    Failed,
+    #[default]
+    Manual,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub name: String,
+    #[serde(default)]
+    pub why: String,
+    #[serde(flatten)]
+    pub unknown_fields: Fields,
+}
+
+impl Choice {
+    pub fn new(name: &str, why: &str) -> Self {
+        Self { name: name.to_owned(), why: why.to_owned(), unknown_fields: Fields::new() }
+    }
+}
+
+impl Selection {
+    pub fn empty(method: Method) -> Self {
+        Self { method, ..Self::default() }
+    }
+
+    /// `name_at` gives the installed skill that a version 1 path means.
+    pub(super) fn read(path: &Path, name_at: &dyn Fn(&str) -> Option<String>) -> Result<Option<Self>> {
+        let Some(mut fields) = document::read(path, VERSION)? else { return Ok(None) };
+        match fields.get("version").and_then(Value::as_u64) {
+            Some(1) => return version1::import(path, fields, name_at).map(Some),
+            Some(VERSION) => {}
+            _ => return Err(document::unreadable(path, format!("`version` must be the number {VERSION}"))),
+        }
+        // People who edit the file by hand write bare names.
+        for entry in fields.get_mut("skills").and_then(Value::as_array_mut).into_iter().flatten() {
+            if entry.is_string() {
+                *entry = json!({ "name": entry });
+            }
+        }
+        Ok(Some(Self { original: fields.clone(), ..document::interpret(path, fields)? }))
+    }
+
+    pub(super) fn to_fields(&self) -> Fields {
+        let mut skills = self.skills.clone();
+        skills.sort_by(|a, b| a.name.cmp(&b.name));
+        skills.dedup_by(|a, b| a.name == b.name);
+        // An inherited choice is as provisional as the local ranker's, and version 2 has one word for that.
+        let method = if self.inherited && self.method == Method::Llm { Method::Local } else { self.method };
+        let known = [
+            ("version", json!(VERSION)),
+            ("selectionMethod", json!(method)),
+            ("skills", json!(skills)),
+            ("added", json!(self.added)),
+            ("removed", json!(self.removed)),
+        ];
+        let mut fields: Fields = known.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+        for (key, value) in &self.original {
+            fields.entry(key).or_insert_with(|| value.clone());
+        }
+        fields
+    }
+}
