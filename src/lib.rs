@@ -4,6 +4,7 @@
 
 pub mod error;
 pub mod files;
+pub mod model;
 pub mod places;
 pub mod project;
 pub mod rank;

@@ -1,3 +1,13 @@
-//! Asks a model to choose, and reads its answer. Touches no files.
+//! Builds the request, reads the answer, and applies the rules and the budget. Touches no file.
 
+pub mod answer;
+mod budget;
+mod edit;
 pub mod request;
+mod rules;
+mod task;
+
+pub use budget::{Budget, Chosen};
+pub use edit::Edit;
+pub use rules::{NamePatterns, Rules, Verdict};
+pub use task::{Pool, Task};

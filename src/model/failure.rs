@@ -1,0 +1,112 @@
+//! The ways a model call fails, told apart by what can be done about them.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+
+use crate::error::Error;
+use crate::{project, text};
+
+const MAX_MESSAGE_CHARS: usize = 300;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Failure {
+    /// Worth another try.
+    Busy {
+        message: String,
+        retry_after: Option<Duration>,
+    },
+    /// Worth a smaller request.
+    TooLong {
+        message: String,
+        window: Option<usize>,
+    },
+    TimedOut(Duration),
+    Final(Error),
+}
+
+static OVERFLOW: LazyLock<Regex> = LazyLock::new(|| {
+    let phrases =
+        r"(?i-u)context[ _](length|size|window)|(prompt|input) is too long|too many (input )?tokens|input token count";
+    Regex::new(phrases).expect("a valid pattern")
+});
+
+static WINDOW: LazyLock<Regex> = LazyLock::new(|| {
+    let phrases = r#"(?i-u)(?:n_ctx"?: ?|context (?:length|size|window) (?:is |of )?(?:only )?\(?|tokens > |allowed \()(\d{3,8})"#;
+    Regex::new(phrases).expect("a valid pattern")
+});
+
+impl Failure {
+    /// `said` is the server's own text, which may be anything.
+    pub fn from_server(status: Option<u16>, said: &str, retry_after: Option<Duration>) -> Self {
+        let detail = readable(said);
+        let message = match status {
+            Some(status) if !detail.starts_with(&status.to_string()) => format!("{status} {detail}").trim().to_owned(),
+            _ => detail,
+        };
+        match status {
+            _ if status != Some(429) && OVERFLOW.is_match(said) => {
+                Self::TooLong { message, window: WINDOW.captures(said).and_then(|found| found[1].parse().ok()) }
+            }
+            Some(408 | 429 | 500..) if !said.contains("insufficient_quota") => Self::Busy { message, retry_after },
+            Some(401 | 403) => Self::Final(Error::new(message).next("Check the model's key or login.")),
+            Some(404) => Self::Final(Error::new(message).next("Check the model's name and address.")),
+            _ => Self::Final(Error::new(message)),
+        }
+    }
+
+    /// Pi reports a provider's error as text that starts with the status.
+    pub fn from_pi(said: &str) -> Self {
+        let digits = said.trim_start().split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+        Self::from_server(digits.parse().ok().filter(|status| (400..600).contains(status)), said, None)
+    }
+
+    /// For a back end that has done its own retrying.
+    pub fn without_retry(self) -> Self {
+        if matches!(self, Self::Busy { .. }) { Self::Final(self.into()) } else { self }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Busy { message, retry_after: Some(wait) } => {
+                Error::new(message).next(format!("The server asks to wait {} s.", wait.as_secs()))
+            }
+            Failure::Busy { message, .. } => Error::new(message).next("Try again later."),
+            Failure::TooLong { message, .. } => Error::new(message).next("Use a model with a larger context window."),
+            Failure::TimedOut(limit) => Error::new(format!("timed out after {} s", limit.as_secs_f64()))
+                .next("Raise timeoutSeconds in skillsift.json, or use a faster model."),
+            Failure::Final(error) => error,
+        }
+    }
+}
+
+/// The message inside a JSON error, else the text itself: short, inert and without secrets.
+fn readable(said: &str) -> String {
+    let (prefix, json) = said.split_at(said.find('{').unwrap_or(said.len()));
+    let body: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
+    let inner = [&body["error"]["message"], &body["error"], &body["message"], &body["detail"]];
+    let message =
+        inner.iter().find_map(|field| field.as_str()).map_or(said.to_owned(), |inner| format!("{prefix}{inner}"));
+    text::clip(&text::one_line(&project::redact(&message)), MAX_MESSAGE_CHARS).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_window_is_read_from_each_kind_of_server() {
+        for said in [
+            r#"{"error":{"code":400,"type":"exceed_context_size_error","n_prompt_tokens":5000,"n_ctx":4096}}"#,
+            "This model's maximum context length is 4096 tokens. However, you requested 6300 tokens",
+            "prompt is too long: 5000 tokens > 4096 maximum",
+            "request (5000 tokens) exceeds the available context size (4096 tokens)",
+        ] {
+            let failure = Failure::from_server(Some(400), said, None);
+            assert!(matches!(failure, Failure::TooLong { window: Some(4096), .. }), "{failure:?}");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The model of the Pi session that started this process. Pi makes the call, so no key leaves it.
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Failure, MAX_REPLY_BYTES, Model, Prompt, Reply};
+use crate::error::Error;
+
+/// Carries one call to Pi, and brings back Pi's assistant message or the text of an exception.
+pub trait Channel: Send + Sync {
+    fn call_model(self: Arc<Self>, params: Value) -> BoxFuture<'static, Result<Value, String>>;
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ActiveModel {
+    pub id: String,
+    pub context_window: Option<f64>,
+    pub max_tokens: Option<f64>,
+}
+
+pub struct Host {
+    pub active: ActiveModel,
+    pub channel: Arc<dyn Channel>,
+}
+
+impl Model for Host {
+    fn name(&self) -> String {
+        self.active.id.clone()
+    }
+
+    fn window(&self) -> Option<usize> {
+        known(self.active.context_window)
+    }
+
+    fn complete<'a>(&'a self, prompt: &'a Prompt) -> BoxFuture<'a, Result<Reply, Failure>> {
+        let max_tokens = prompt.max_reply_tokens.min(known(self.active.max_tokens).unwrap_or(usize::MAX));
+        let params = json!({ "system": prompt.system, "user": prompt.user, "maxTokens": max_tokens });
+        let call = self.channel.clone().call_model(params);
+        Box::pin(async { parse_assistant_message(&call.await.map_err(|said| Failure::from_pi(&said))?) })
+    }
+}
+
+fn known(tokens: Option<f64>) -> Option<usize> {
+    tokens.filter(|tokens| *tokens >= 1.0).map(|tokens| tokens as usize)
+}
+
+/// Pi's failed calls are messages too.
+pub(super) fn parse_assistant_message(message: &Value) -> Result<Reply, Failure> {
+    if message["stopReason"] == "error" || message["stopReason"] == "aborted" {
+        return Err(Failure::from_pi(message["errorMessage"].as_str().unwrap_or("the call was aborted")));
+    }
+    let parts = message["content"].as_array().into_iter().flatten();
+    let text: String = parts.filter_map(|part| part["text"].as_str()).collect();
+    if text.len() > MAX_REPLY_BYTES {
+        return Err(Failure::Final(super::oversized_reply()));
+    }
+    if message["stopReason"].is_null() {
+        return Err(Failure::Final(Error::new("Pi's reply holds no message")));
+    }
+    let read: u64 =
+        ["input", "cacheRead", "cacheWrite"].iter().filter_map(|kind| message["usage"][kind].as_u64()).sum();
+    Ok(Reply { text, cut_off: message["stopReason"] == "length", prompt_tokens: (read > 0).then_some(read as usize) })
+}

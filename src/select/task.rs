@@ -1,0 +1,181 @@
+//! One act of choosing, by a model or by the local ranker.
+
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::answer::{self, Mention};
+use super::request::{self, Brief, MAX_REQUEST_TOKENS, Request};
+use super::{Budget, Chosen, Rules, Verdict};
+use crate::error::Error;
+use crate::model::{self, Failure, Model, Prompt, Reply};
+use crate::project::Summary;
+use crate::rank::Fit;
+use crate::skills::Skill;
+
+/// Below this, the instructions leave no room for the project and its candidates.
+const MIN_REQUEST_TOKENS: usize = 700;
+const MAX_SHRINKS: usize = 2;
+
+/// The catalog, as one act of choosing sees it.
+pub struct Pool<'a> {
+    pub installed: &'a [Skill],
+    pub offered: Vec<&'a Skill>,
+    /// Listed whatever is chosen now.
+    pub already_listed: Vec<String>,
+}
+
+impl<'a> Pool<'a> {
+    /// Offers every skill whose place only a choice decides.
+    pub fn afresh(installed: &'a [Skill], rules: &Rules) -> Self {
+        let mut pool = Self { installed, offered: Vec::new(), already_listed: Vec::new() };
+        for skill in installed {
+            match rules.verdict(skill) {
+                Verdict::NotChosen | Verdict::Unfiltered | Verdict::Chosen { .. } | Verdict::Updated { .. } => {
+                    pool.offered.push(skill);
+                }
+                verdict if verdict.is_listed() => pool.already_listed.push(skill.name.clone()),
+                _ => {}
+            }
+        }
+        pool
+    }
+}
+
+pub struct Task<'a> {
+    pub fit: Fit<'a>,
+    /// The system prompt's template.
+    pub instructions: &'a str,
+    summary: &'a Summary,
+    pool: Pool<'a>,
+    budget: Budget<'a>,
+}
+
+/// How much one request may say and ask for.
+#[derive(Clone, Copy)]
+struct Room {
+    window: Option<usize>,
+    is_second_try: bool,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(summary: &'a Summary, pool: Pool<'a>, budget: Budget<'a>) -> Self {
+        Self { fit: Fit::new(summary, &pool.offered), instructions: request::INSTRUCTIONS, summary, pool, budget }
+    }
+
+    pub fn choose_locally(&self) -> Chosen {
+        let picks = self.fit.local(self.budget.places_left());
+        self.budget.clone().spend(picks.into_iter().map(|pick| (pick.skill, pick.why)))
+    }
+
+    /// What `ask` would send first to a model with this window.
+    pub fn first_request(&self, window: Option<usize>) -> (Request, Prompt) {
+        self.request(Room { window, is_second_try: false })
+    }
+
+    pub async fn ask(&self, model: &dyn Model, time_limit: Duration) -> Result<Chosen, Failure> {
+        let answered = tokio::time::timeout(time_limit, self.converse(model)).await;
+        answered.unwrap_or(Err(Failure::TimedOut(time_limit)))
+    }
+
+    /// What a reply chooses, or why it is no answer.
+    pub fn accept(&self, reply: &Reply) -> Result<Chosen, &'static str> {
+        let installed: FxHashMap<String, &Skill> =
+            self.pool.installed.iter().rev().map(|skill| (skill.name.to_lowercase(), skill)).collect();
+        let mentions = answer::read(&reply.text, |name| installed.contains_key(&name.to_lowercase()));
+        let mentions = match mentions {
+            _ if reply.cut_off => return Err("the answer was cut off"),
+            None if reply.text.trim().is_empty() => return Err("the answer was empty"),
+            None => return Err("the answer was not the JSON asked for"),
+            Some(mentions) => mentions,
+        };
+        let offered: FxHashMap<&str, &'a Skill> =
+            self.pool.offered.iter().map(|&skill| (&*skill.name, skill)).collect();
+        let known = |Mention { name, why }: &Mention| {
+            let skill = offered.get(name.as_str()).or_else(|| installed.get(&name.to_lowercase()))?;
+            Some((skill.name.as_str(), why.clone()))
+        };
+        let known: Vec<(&str, String)> = mentions.iter().filter_map(known).collect();
+        if known.is_empty() && !mentions.is_empty() {
+            return Err("the answer named no installed skill");
+        }
+        let mut seen = FxHashSet::default();
+        let wanted = known.into_iter().filter(|(name, _)| seen.insert(*name));
+        Ok(self
+            .budget
+            .clone()
+            .spend(wanted.filter_map(|(name, why)| Some((*offered.get(name)?, answer::tidy_reason(&why))))))
+    }
+
+    async fn converse(&self, model: &dyn Model) -> Result<Chosen, Failure> {
+        let mut room = Room { window: model.window(), is_second_try: false };
+        let mut shrinks = 0;
+        loop {
+            let (request, prompt) = self.request(room);
+            let (message, window) = match model::complete_patiently(model, &prompt).await {
+                Ok(reply) => match (tokens_read_if_cut(&reply, request.tokens), self.accept(&reply)) {
+                    (Some(read), _) => {
+                        (format!("the server read only {read} of {} tokens", request.tokens), Some(read))
+                    }
+                    (None, Ok(chosen)) => return Ok(chosen),
+                    (None, Err(cause)) if room.is_second_try => {
+                        return Err(Failure::Final(Error::new(format!("{cause}, twice")).next("Try another model.")));
+                    }
+                    (None, Err(_)) => {
+                        room.is_second_try = true;
+                        continue;
+                    }
+                },
+                Err(Failure::TooLong { message, window }) => (message, window),
+                Err(failure) => return Err(failure),
+            };
+            if shrinks == MAX_SHRINKS || self.request_limit(room) == MIN_REQUEST_TOKENS {
+                return Err(Failure::TooLong { message, window });
+            }
+            shrinks += 1;
+            let refused = request.tokens + prompt.max_reply_tokens;
+            let is_news = |window: &usize| *window < refused && room.window != Some(*window);
+            room.window = Some(window.filter(is_news).unwrap_or(request.tokens * 3 / 4));
+        }
+    }
+
+    fn request(&self, room: Room) -> (Request, Prompt) {
+        let max_skills = self.budget.places_left();
+        let brief = Brief {
+            instructions: self.instructions,
+            max_skills,
+            max_request_tokens: self.request_limit(room),
+            already_listed: &self.pool.already_listed,
+        };
+        let request = request::build(self.summary, &self.fit, &brief);
+        let prompt = Prompt {
+            system: request.system.clone(),
+            user: request.user.clone(),
+            max_reply_tokens: self.reply_limit(room),
+            schema: answer::schema(&request.candidates, max_skills),
+        };
+        (request, prompt)
+    }
+
+    /// The second try leaves a reasoning model room to think.
+    fn reply_limit(&self, room: Room) -> usize {
+        let answer = self.budget.places_left().saturating_mul(50).clamp(1_500, 8_000);
+        let (wanted, share_of_window) = if room.is_second_try { (answer + 6_000, 2) } else { (answer, 4) };
+        wanted.min(room.window.map_or(usize::MAX, |window| window / share_of_window))
+    }
+
+    /// Other tokenizers need up to a fifth more tokens for the same text.
+    fn request_limit(&self, room: Room) -> usize {
+        let fitting = room.window.map_or(usize::MAX, |window| (window - self.reply_limit(room)) / 6 * 5);
+        fitting.clamp(MIN_REQUEST_TOKENS, MAX_REQUEST_TOKENS)
+    }
+}
+
+/// Some servers silently cut a prompt to their window.
+fn tokens_read_if_cut(reply: &Reply, sent: usize) -> Option<usize> {
+    // No window is this small: such a count is a placeholder, or leaves out what the server had cached.
+    const SMALLEST_WINDOW: usize = 256;
+    let read = reply.prompt_tokens.filter(|&read| read >= SMALLEST_WINDOW)?;
+    let fills_a_window = read.next_power_of_two() - read <= 8 && read * 100 < sent * 97;
+    (fills_a_window || read * 10 < sent * 7).then_some(read)
+}
