@@ -2,14 +2,18 @@
 //!
 //! `docs/architecture.md` says what each module does and may not do.
 
+pub mod cli;
+pub mod commands;
 pub mod error;
 pub mod files;
 pub mod model;
 pub mod places;
 pub mod project;
 pub mod rank;
+pub mod rpc;
 pub mod section;
 pub mod select;
+pub mod service;
 pub mod skills;
 pub mod store;
 pub mod text;

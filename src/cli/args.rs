@@ -1,0 +1,64 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::commands;
+
+/// Chooses the agent skills that fit a project, so that Pi lists only those.
+#[derive(Debug, Parser)]
+#[command(name = "skillsift", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The project's root [default: found from the working directory]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Common options")]
+    pub project: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Common options")]
+    pub json: bool,
+    /// Trust the project's own skills for this run, as Pi's --approve does
+    #[arg(long, global = true, help_heading = "Common options")]
+    pub approve: bool,
+    #[command(flatten)]
+    pub model: ModelArgs,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Choose the project's skills, unless a standing selection exists
+    Select {
+        /// Show the request; send and save nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    #[command(flatten)]
+    Shared(commands::Command),
+    /// Pick skills in the terminal
+    Edit,
+    /// Print the skills section of Pi's prompt
+    Prompt {
+        /// Print FILE instead (- for stdin), with only that section replaced
+        #[arg(long, value_name = "FILE")]
+        rewrite: Option<PathBuf>,
+    },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Run as the Pi extension's back end: JSON-RPC on stdin and stdout
+    Serve,
+}
+
+#[derive(Debug, Clone, Args)]
+#[command(next_help_heading = "Who chooses, for select, reset and eval")]
+pub struct ModelArgs {
+    /// Use the local ranker, and no model
+    #[arg(long, global = true, conflicts_with = "model")]
+    pub local: bool,
+    /// A model on an OpenAI-compatible server; its key is read from OPENAI_API_KEY [default: Pi's default model]
+    #[arg(long, global = true, value_name = "ID")]
+    pub model: Option<String>,
+    /// That server's address [default: OPENAI_BASE_URL, else OpenAI's]
+    #[arg(long, global = true, value_name = "URL", requires = "model")]
+    pub base_url: Option<String>,
+}

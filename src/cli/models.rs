@@ -1,0 +1,32 @@
+//! Which model the command line means. A key in the environment never by itself causes a request.
+
+use std::env;
+
+use super::args::ModelArgs;
+use crate::error::Result;
+use crate::model::{Model, OpenAi, PiCommand};
+use crate::places::Places;
+use crate::skills::PiSettings;
+
+const OPENAI_URL: &str = "https://api.openai.com/v1";
+
+impl ModelArgs {
+    /// The model given with `--model`.
+    pub fn named(&self) -> Result<Option<Box<dyn Model>>> {
+        let Some(id) = &self.model else { return Ok(None) };
+        let from_env = env::var("OPENAI_BASE_URL").ok().filter(|url| !url.trim().is_empty());
+        let base_url = self.base_url.clone().or(from_env).unwrap_or_else(|| OPENAI_URL.to_owned());
+        Ok(Some(Box::new(OpenAi::new(&base_url, &env::var("OPENAI_API_KEY").unwrap_or_default(), id)?)))
+    }
+
+    /// The model given with `--model`, else the default in the user's own Pi settings, else none.
+    pub fn resolve(&self, places: &Places) -> Result<Option<Box<dyn Model>>> {
+        if self.local || self.model.is_some() {
+            return self.named();
+        }
+        let settings = PiSettings::read(&places.agent_dir);
+        let command =
+            settings.default_model().and_then(|(provider, id)| PiCommand::find(places.agent_dir.clone(), provider, id));
+        Ok(command.map(|command| Box::new(command) as Box<dyn Model>))
+    }
+}

@@ -1,0 +1,142 @@
+//! `edit`: the picker for a plain terminal. dialoguer has no searchable multi-select, so a list and a menu alternate.
+
+use std::io::{self, IsTerminal};
+
+use console::{Term, style, truncate_str};
+use dialoguer::theme::ColorfulTheme;
+use dialoguer::{Input, MultiSelect, Select};
+
+use crate::commands::{self, Context, Output};
+use crate::error::{Error, Result};
+use crate::service::{Draft, Row};
+use crate::text::{self, counted};
+
+/// Past this, searching beats paging.
+const MAX_ROWS: usize = 300;
+const INTERRUPTED: i32 = 130;
+
+struct Picker {
+    draft: Draft,
+    query: String,
+    term: Term,
+    theme: ColorfulTheme,
+}
+
+pub fn run(context: Context) -> Result<Output> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        let advice = "Use `skillsift add NAME` and `skillsift remove NAME` instead.";
+        return Err(Error::new("`skillsift edit` needs a terminal").next(advice));
+    } else if context.workspace.catalog.skills.is_empty() {
+        return Err(Error::new("No skills are installed").next("`skillsift doctor` shows where they are looked for."));
+    }
+    // dialoguer hides the cursor, and turns Ctrl-C into a signal once the terminal's modes are back.
+    let _ = ctrlc::set_handler(|| quit());
+    let theme = ColorfulTheme {
+        checked_item_prefix: style("[x]".to_owned()).for_stderr().green(),
+        unchecked_item_prefix: style("[ ]".to_owned()).for_stderr(),
+        ..ColorfulTheme::default()
+    };
+    let mut picker =
+        Picker { draft: Draft::open(context.workspace)?, query: String::new(), term: Term::stderr(), theme };
+    match picker.converse() {
+        Ok(true) => commands::after_picker(context, &picker.draft),
+        Ok(false) => Ok(Output { warnings: vec!["Cancelled; nothing changed.".into()], ..Output::default() }),
+        Err(dialoguer::Error::IO(cause)) if cause.kind() == io::ErrorKind::Interrupted => quit(),
+        Err(cause) => Err(Error::new(format!("The terminal failed: {cause}"))),
+    }
+}
+
+fn quit() -> ! {
+    let _ = Term::stderr().show_cursor();
+    eprintln!();
+    std::process::exit(INTERRUPTED)
+}
+
+impl Picker {
+    /// Whether to save.
+    fn converse(&mut self) -> dialoguer::Result<bool> {
+        self.search()?;
+        loop {
+            let widget = if self.draft.shows_widget() { "Hide the widget in Pi" } else { "Show the widget in Pi" };
+            let menu = [
+                "Save",
+                "Search again",
+                "Pin some of these for all projects",
+                "Show a skill's details",
+                widget,
+                "Cancel",
+            ];
+            let select = Select::with_theme(&self.theme).with_prompt(self.draft.totals()).items(menu).default(0);
+            match select.report(false).interact_on_opt(&self.term)? {
+                Some(0) => return Ok(true),
+                Some(1) => self.search()?,
+                Some(2) => self.tick("Pinned for all projects", |row| row.pinned, Draft::toggle_pin)?,
+                Some(3) => self.show_details()?,
+                Some(4) => self.draft.toggle_widget(),
+                _ => return Ok(false),
+            }
+        }
+    }
+
+    fn search(&mut self) -> dialoguer::Result<()> {
+        loop {
+            let input = Input::with_theme(&self.theme).with_prompt("Search skills (Enter alone shows all)");
+            self.query = input.allow_empty(true).report(false).interact_text_on(&self.term)?;
+            if !self.draft.filter(&self.query).is_empty() {
+                return self.tick(&self.draft.totals(), |row| row.standing.selected, Draft::toggle);
+            }
+            self.term.write_line(&format!("No skill matches \"{}\".", text::one_line(&self.query)))?;
+        }
+    }
+
+    fn tick(
+        &mut self,
+        title: &str,
+        is_ticked: fn(&Row) -> bool,
+        flip: fn(&mut Draft, usize) -> std::result::Result<(), String>,
+    ) -> dialoguer::Result<()> {
+        let (positions, labels) = self.matches()?;
+        let before: Vec<bool> = self.draft.rows(&positions).iter().map(is_ticked).collect();
+        let list = MultiSelect::with_theme(&self.theme)
+            .with_prompt(self.fit(&format!("{title} · Space ticks, Enter goes on")));
+        let Some(after) = list.items(labels).defaults(&before).report(false).interact_on_opt(&self.term)? else {
+            return Ok(());
+        };
+        for (row, &position) in positions.iter().enumerate().filter(|(row, _)| before[*row] != after.contains(row)) {
+            let name = &self.draft.workspace().catalog.skills[position].name;
+            let change = format!("{} {name}", if before[row] { '-' } else { '+' });
+            self.term.write_line(&flip(&mut self.draft, position).err().unwrap_or(change))?;
+        }
+        Ok(())
+    }
+
+    fn show_details(&self) -> dialoguer::Result<()> {
+        let (positions, labels) = self.matches()?;
+        let list = Select::with_theme(&self.theme).with_prompt("Which skill?").items(labels).default(0).report(false);
+        if let Some(row) = list.interact_on_opt(&self.term)? {
+            let row = &self.draft.rows(&positions[row..=row])[0];
+            self.term.write_line(&style(&row.skill.name).for_stderr().bold().to_string())?;
+            self.draft.details(row).iter().try_for_each(|line| self.term.write_line(&format!("  {line}")))?;
+        }
+        Ok(())
+    }
+
+    fn matches(&self) -> io::Result<(Vec<usize>, Vec<String>)> {
+        let mut positions = self.draft.filter(&self.query);
+        if positions.len() > MAX_ROWS {
+            let all = counted(positions.len(), "skill");
+            self.term.write_line(&format!("Showing the first {MAX_ROWS} of {all}; a search finds the rest."))?;
+            positions.truncate(MAX_ROWS);
+        }
+        let label = |row: &Row| self.fit(&format!("{:<28} {}", row.skill.name, row.note()));
+        let labels = self.draft.rows(&positions).iter().map(label).collect();
+        Ok((positions, labels))
+    }
+
+    /// dialoguer takes a label's bytes for its width, and erases too many lines after one that seems to wrap.
+    fn fit(&self, label: &str) -> String {
+        let room = usize::from(self.term.size().1).saturating_sub(8);
+        let label = truncate_str(label, room, "…");
+        label[..label.floor_char_boundary(room + 2)].to_owned()
+    }
+}

@@ -1,0 +1,143 @@
+//! What the server knows about one Pi session.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::peer::Peer;
+use super::picker::Picker;
+use crate::error::{Error, Result};
+use crate::model::host::{ActiveModel, Host};
+use crate::places::{self, Places};
+use crate::service::{Chooser, Workspace};
+use crate::skills::{HostSkill, Trust};
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Opening {
+    cwd: PathBuf,
+    /// The TUI or RPC mode.
+    interactive: bool,
+    trusted: bool,
+    approved: bool,
+    no_skills: bool,
+    /// Given with `--skill`.
+    flag_paths: Vec<String>,
+    /// These two outlive a resumed session or a restarted server.
+    hinted: BTreeSet<String>,
+    prompted: bool,
+}
+
+/// What can change in Pi while it runs. `skills` is left out while it has not.
+#[derive(Debug, Deserialize)]
+pub struct HostFacts {
+    skills: Option<Vec<HostSkill>>,
+    model: Option<ActiveModel>,
+}
+
+pub struct Session {
+    pub peer: Arc<Peer>,
+    pub interactive: bool,
+    /// With `--no-skills`, skillsift stays out of the way.
+    pub dormant: bool,
+    /// Signalled when a selection ends.
+    pub settled: Condvar,
+    /// With the catalog as the CLI would find it.
+    discovered: Workspace,
+    flag_paths: Vec<PathBuf>,
+    state: Mutex<State>,
+}
+
+pub struct State {
+    pub workspace: Workspace,
+    pub model: Option<ActiveModel>,
+    /// The names that Pi has loaded itself.
+    pub host_names: BTreeSet<String>,
+    /// Whether the catalog has been looked at since it last changed.
+    pub started: bool,
+    /// What a running selection is doing.
+    pub choosing: Option<String>,
+    pub failure: Option<Error>,
+    pub prompted: bool,
+    pub hinted: BTreeSet<String>,
+    /// The faults of files, as last reported.
+    pub faults: Vec<Error>,
+    pub shown_status: Value,
+    pub picker: Option<Picker>,
+}
+
+pub fn check_version(extension: &Value) -> Result<()> {
+    let binary = env!("CARGO_PKG_VERSION");
+    if extension == binary {
+        return Ok(());
+    }
+    let path = std::env::current_exe().unwrap_or_default();
+    let extension = extension.as_str().unwrap_or("unknown");
+    Err(Error::new(format!("The extension is version {extension}, but {} is version {binary}", path.display())))
+}
+
+impl Session {
+    pub fn open(peer: Arc<Peer>, opening: Opening) -> Result<Self> {
+        let places = Places::from_env(&opening.cwd)?;
+        let flag_paths =
+            opening.flag_paths.iter().map(|path| places::resolve(path, &places.cwd, &places.home)).collect();
+        let trust = if opening.approved && opening.trusted {
+            Trust::Trusted
+        } else {
+            Trust::decide(&places, Some(opening.trusted))
+        };
+        let root = Workspace::find_root(&places);
+        let mut discovered = Workspace::open(places, root, trust);
+        discovered.program = "/skills";
+        let state = State {
+            workspace: discovered.clone(),
+            model: None,
+            host_names: BTreeSet::new(),
+            started: false,
+            choosing: None,
+            failure: None,
+            prompted: opening.prompted,
+            hinted: opening.hinted,
+            faults: Vec::new(),
+            shown_status: Value::Null,
+            picker: None,
+        };
+        Ok(Self {
+            peer,
+            interactive: opening.interactive,
+            dormant: opening.no_skills,
+            settled: Condvar::new(),
+            discovered,
+            flag_paths,
+            state: Mutex::new(state),
+        })
+    }
+
+    pub fn learn(&self, facts: HostFacts) {
+        let mut state = self.state();
+        state.model = facts.model;
+        if let Some(skills) = facts.skills {
+            state.host_names = skills.iter().map(|skill| skill.name.clone()).collect();
+            state.workspace =
+                state.workspace.with_catalog(self.discovered.catalog.under_host(skills, &self.flag_paths));
+            state.started = false;
+        }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("a panic ends the server")
+    }
+
+    pub fn workspace(&self) -> Workspace {
+        self.state().workspace.clone()
+    }
+
+    pub fn with_chooser<T>(&self, use_it: impl FnOnce(Chooser) -> T) -> T {
+        let active = self.state().model.clone();
+        let host = active.map(|active| Host { active, channel: self.peer.clone() });
+        use_it(host.as_ref().map_or(Chooser::Missing, |host| Chooser::Model(host)))
+    }
+}
