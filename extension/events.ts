@@ -1,0 +1,66 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { Text } from "@earendil-works/pi-tui";
+import { runCommand, withExtraSkills } from "./command.ts";
+import { HINT_TYPE, Link } from "./link.ts";
+import { applyPlan, foldSkillPatches } from "./prompt.ts";
+import type { Hint } from "./protocol.ts";
+import { SearchTool } from "./search-tool.ts";
+
+/** Forwards Pi's events to the server, and carries out what it decides. */
+export function register(pi: ExtensionAPI): void {
+  let link: Link | undefined;
+  const searchTool = new SearchTool(pi, async (text) => link?.request("search", { text }));
+
+  pi.on("session_start", (_event, ctx) => {
+    link?.close();
+    const started = new Link(pi, ctx);
+    link = started;
+    started.warmUp();
+    if (ctx.mode === "tui") ctx.ui.addAutocompleteProvider((base) => withExtraSkills(started, base));
+  });
+
+  // Other extensions add their skills during this event, so the list is whole just after it.
+  // Print and JSON modes go straight to their prompt, which starts the selection itself.
+  pi.on("resources_discover", (_event, ctx) => {
+    if (ctx.hasUI) setTimeout(() => link?.request("start", {}));
+  });
+
+  pi.on("session_shutdown", () => link?.close());
+
+  pi.on("input", async ({ text, images }) => {
+    const expanded = text.startsWith("/skill:") ? await link?.request("expand", { text }) : undefined;
+    return expanded ? { action: "transform", text: expanded, images } : undefined;
+  });
+
+  pi.on("before_agent_start", async (event) => {
+    const options = event.systemPromptOptions;
+    const turn = {
+      text: "prompt" in event ? event.prompt : "",
+      forcedPrompt: options.forceSystemPrompt,
+      canRead: options.selectedTools.some((tool) => tool === "read" || tool === "bash"),
+    };
+    const plan = await link?.request("prompt", turn, options.skills);
+    searchTool.offer(plan?.searchTool ?? false, link?.searchTool ?? "");
+    if (!plan) return undefined;
+    applyPlan(options, plan);
+    if (!plan.hint) return undefined;
+    const { content, ...details } = plan.hint;
+    return { message: { customType: HINT_TYPE, content, details, display: true } };
+  });
+
+  pi.on("context_with_system", ({ messages }) => ({ messages: foldSkillPatches(messages) }));
+
+  pi.registerMessageRenderer<Partial<Hint>>(
+    HINT_TYPE,
+    ({ details }, _options, theme) => new Text(theme.fg("dim", details?.label ?? ""), 1, 0),
+  );
+
+  pi.registerCommand("skills", {
+    description: "Pick this project's skills, or: list, add, remove, why, search, reset, doctor",
+    getArgumentCompletions: async (text) => {
+      const items = await link?.request("complete", { text });
+      return items?.length ? items : null;
+    },
+    handler: async (text, ctx) => link && runCommand(link, text, ctx),
+  });
+}

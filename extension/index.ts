@@ -1,0 +1,25 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { report } from "./report.ts";
+
+/** Earlier versions silently ignore a change to the skills of a run. */
+const OLDEST_PI = "0.86.1";
+
+export default async function skillsift(pi: ExtensionAPI): Promise<void> {
+  // Imported here because the oldest versions know Pi's packages by other names.
+  const version = await import("@earendil-works/pi-coding-agent").then(
+    (host) => host.VERSION,
+    () => "",
+  );
+  if (isSupported(version)) {
+    (await import("./events.ts")).register(pi);
+    return;
+  }
+  const text = `skillsift needs Pi ${OLDEST_PI} or later, and this is ${version || "older"}. Update Pi; until then every skill is listed.`;
+  pi.on("session_start", (_event, ctx) => report(ctx, { level: "warning", text: `[Context-Skills] ${text}` }));
+}
+
+function isSupported(version: string): boolean {
+  const ours = version.split(".").map((part) => Number.parseInt(part, 10));
+  const differences = OLDEST_PI.split(".").map((part, at) => (ours[at] || 0) - Number(part));
+  return (differences.find((difference) => difference !== 0) ?? 0) >= 0;
+}

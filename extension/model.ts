@@ -1,0 +1,32 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ModelCall } from "./protocol.ts";
+
+/** Without a model, Pi holds a placeholder. */
+export function activeModel(ctx: ExtensionContext): ExtensionContext["model"] {
+  return ctx.model?.provider === "unknown" ? undefined : ctx.model;
+}
+
+/** Runs the call that the server asks for through Pi, which holds the keys. */
+export async function callModel(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  { system, user, maxTokens }: ModelCall,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const model = activeModel(ctx);
+  if (!model) throw new Error("Pi has no model");
+  const messages = [{ role: "user" as const, content: user, timestamp: Date.now() }];
+  const stream = ctx.modelRegistry.streamSimple(model, { systemPrompt: system, messages }, { maxTokens, signal });
+  const { content, stopReason, errorMessage, usage, provider } = await stream.result();
+  // Missing before Pi 1.8.
+  if (!signal.aborted && usage.totalTokens > 0)
+    pi.appendUsage?.({ kind: "skillsift", provider, model: model.id, usage });
+  const said = errorMessage && (await withoutKey(ctx, provider, errorMessage));
+  return { content: content.filter((part) => part.type === "text"), stopReason, errorMessage: said, usage };
+}
+
+/** Some servers repeat a refused key, and only Pi knows what it looks like. */
+async function withoutKey(ctx: ExtensionContext, provider: string, text: string): Promise<string> {
+  const key = await ctx.modelRegistry.getApiKeyForProvider(provider).catch(() => undefined);
+  return key && key.length > 3 ? text.replaceAll(key, "[key]") : text;
+}

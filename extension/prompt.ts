@@ -1,0 +1,40 @@
+import { dirname } from "node:path";
+import type { BeforeAgentStartEvent, ContextWithSystemEvent, Skill } from "@earendil-works/pi-coding-agent";
+import type { Plan, SkillEntry } from "./protocol.ts";
+
+type Options = BeforeAgentStartEvent["systemPromptOptions"];
+type Messages = ContextWithSystemEvent["messages"];
+
+/** Pi renders the section from these options, so nothing else in the prompt changes. */
+export function applyPlan(options: Options, { skills, forcedPrompt }: Plan): void {
+  if (skills) options.skills = skills.map(asPiSkill);
+  if (forcedPrompt !== null) options.forceSystemPrompt = forcedPrompt;
+}
+
+function asPiSkill({ name, description, path, scope }: SkillEntry): Skill {
+  const baseDir = dirname(path);
+  const sourceInfo = { path, source: "skillsift", scope, origin: "top-level" as const, baseDir };
+  return { name, description, filePath: path, baseDir, sourceInfo, disableModelInvocation: false };
+}
+
+/**
+ * For some models Pi appends a changed section as a patch, and the old list stays in the request.
+ * Moving the latest list into the leading message takes the old one out.
+ */
+export function foldSkillPatches(messages: Messages): Messages | undefined {
+  const patches = messages.flatMap((message, at) =>
+    at > 0 && message.role === "system" && message.sections?.skills !== undefined ? [message.sections.skills] : [],
+  );
+  const [first, ...rest] = messages;
+  if (first?.role !== "system" || patches.length === 0) return undefined;
+  const { skills: _old, ...others } = first.sections ?? {};
+  const latest = patches.at(-1);
+  const later = rest.flatMap((message): Messages => {
+    if (message.role !== "system" || message.sections?.skills === undefined) return [message];
+    const { skills: _folded, ...sections } = message.sections;
+    const isEmpty =
+      !Object.keys(sections).length && !message.content.length && !message.toolsAdded && !message.toolsRemoved;
+    return isEmpty ? [] : [{ ...message, sections }];
+  });
+  return [{ ...first, sections: latest ? { ...first.sections, skills: latest } : others }, ...later];
+}
