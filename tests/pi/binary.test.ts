@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { listed, never } from "./support/model.ts";
+import { RpcSession } from "./support/rpc.ts";
+import { BINARY, REPO, Sandbox, until } from "./support/sandbox.ts";
+
+const PIS_OWN = ["django-views", "rust-style", "sourdough"];
+const isAlive = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout);
+
+async function withSelection(t) {
+  const box = await Sandbox.create(t);
+  box.library();
+  box.select(["rust-style"]);
+  return box;
+}
+
+function script(box, path, body) {
+  chmodSync(box.write(path, `#!/bin/sh\n${body}\n`), 0o755);
+  return path;
+}
+
+/** The extension alone, away from any build. */
+function installCopy(box, version) {
+  const copy = join(box.root, "package");
+  cpSync(join(REPO, "extension"), join(copy, "extension"), { recursive: true });
+  const manifest = JSON.parse(readFileSync(join(REPO, "package.json"), "utf8"));
+  box.write(join(copy, "package.json"), { ...manifest, version: version ?? manifest.version });
+  box.extensions = [copy];
+  return copy;
+}
+
+for (const [fault, body, cause] of [
+  ["is missing", undefined, /could not be started/],
+  ["dies at once", "echo 'bad luck' >&2; exit 3", /exit code 3: bad luck/],
+  ["prints nonsense", "echo hello; exec cat >/dev/null", /does not speak/],
+  ["hangs", "exec sleep 600", /does not answer/],
+]) {
+  test(`if the binary ${fault}, Pi works, with one message`, async (t) => {
+    const box = await withSelection(t);
+    box.env.SKILLSIFT_BIN = join(box.root, "fake");
+    if (body) script(box, box.env.SKILLSIFT_BIN, body);
+    const { code, stderr } = await box.pi("-p", "first", "second");
+    assert.equal(code, 0);
+    assert.deepEqual(box.model.turns.map(listed), [PIS_OWN, PIS_OWN]);
+    assert.match(stderr, /^\[Context-Skills\] .*SKILLSIFT_BIN.*\n$/);
+    assert.match(stderr, cause);
+  });
+}
+
+test("the binary is found in the package, else on the PATH, and never in the project", async (t) => {
+  const box = await withSelection(t);
+  const copy = installCopy(box);
+  box.env.SKILLSIFT_BIN = undefined;
+  script(box, join(box.project, "skillsift"), "echo planted >&2; exit 1");
+  box.env.PATH = `.::${box.env.PATH}`;
+  assert.match((await box.pi("-p", "hello")).stderr, /binary was not found/);
+  const onPath = script(box, join(box.root, "bin/skillsift"), `exec '${BINARY}' "$@"`);
+  box.env.PATH += `:${join(box.root, "bin")}`;
+  await box.pi("-p", "hello");
+  script(box, onPath, "exit 1");
+  mkdirSync(join(copy, "target/release"), { recursive: true });
+  symlinkSync(BINARY, join(copy, "target/release/skillsift"));
+  await box.pi("-p", "hello");
+  assert.deepEqual(box.model.turns.map(listed), [PIS_OWN, ["rust-style"], ["rust-style"]]);
+});
+
+test("an extension and a binary of different versions say so", async (t) => {
+  const box = await withSelection(t);
+  installCopy(box, "99.0.0");
+  assert.match((await box.pi("-p", "hello")).stderr, /extension is version 99\.0\.0, but .*skillsift is version \d/);
+});
+
+test("a crashed server is restarted three times, then given up with one message", async (t) => {
+  const box = await withSelection(t);
+  const pi = new RpcSession(box);
+  for (let crashes = 0; crashes < 4; crashes++) {
+    await pi.prompt("hello");
+    process.kill(pi.serverPid(), "SIGKILL");
+  }
+  await pi.prompt("hello");
+  await pi.prompt("hello");
+  assert.deepEqual(box.model.turns.map(listed), [...Array(4).fill(["rust-style"]), PIS_OWN, PIS_OWN]);
+  assert.equal(pi.notices.filter((notice) => /stopped \(SIGKILL\)/.test(notice)).length, 1);
+  assert.equal(pi.serverPid(), undefined);
+});
+
+for (const signal of ["SIGTERM", "SIGKILL"]) {
+  test(`no process outlives a Pi that gets ${signal} during a selection`, async (t) => {
+    const box = await Sandbox.create(t);
+    box.library();
+    box.model.onSelection = never;
+    const pi = new RpcSession(box);
+    await until(() => box.model.selections.length);
+    const server = pi.serverPid();
+    assert.ok(isAlive(server));
+    pi.child.kill(signal);
+    await until(() => !isAlive(server));
+    assert.equal(box.selection(), undefined);
+  });
+}
+
+test("half a surrogate pair in a prompt does not break the line to the server", async (t) => {
+  const box = await withSelection(t);
+  await new RpcSession(box).prompt("cut \ud83d \\ud83d \u2028 text");
+  assert.deepEqual(listed(box.model.turns[0]), ["rust-style"]);
+});

@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { choosing, listed, never } from "./support/model.ts";
+import { RpcSession } from "./support/rpc.ts";
+import { KEY, Sandbox } from "./support/sandbox.ts";
+
+const ANSWER = choosing("rust-style").text;
+const size = ({ body }) => JSON.stringify(body.messages).length;
+
+/** Both back ends that go through Pi. */
+const backEnds = {
+  "the Pi host": (box) => box.pi("-p", "hello"),
+  "the pi command": (box) => {
+    const script = `#!/bin/sh\nexec ${box
+      .piCommand()
+      .map((word) => `'${word}'`)
+      .join(" ")} "$@"\n`;
+    chmodSync(box.write(join(box.root, "bin/pi"), script), 0o755);
+    box.env.PATH += `:${join(box.root, "bin")}`;
+    return box.cli("select");
+  },
+};
+
+async function withLibrary(t, filler = 0) {
+  const box = await Sandbox.create(t);
+  box.library();
+  for (let n = 0; n < filler; n++)
+    box.skill(`rust-topic-${n}`, `Rust and Tokio, part ${n}: ${"many more words ".repeat(20)}`);
+  return box;
+}
+
+for (const [name, select] of Object.entries(backEnds)) {
+  describe(name, () => {
+    const chosen = (box) => [box.selection().selectionMethod, ...box.selection().skills.map(({ name }) => name)];
+
+    test("finds the answer after thinking, inside prose and a fence", async (t) => {
+      const box = await withLibrary(t);
+      const text = `<think>${choosing("sourdough").text}</think>Sure:\n\`\`\`json\n${ANSWER}\n\`\`\`\nUse {braces}.`;
+      box.model.onSelection = () => ({ text });
+      await select(box);
+      assert.deepEqual([chosen(box), box.model.selections.length], [["llm", "rust-style"], 1]);
+      assert.equal(box.model.selections[0].body.tools, undefined);
+    });
+
+    test("asks once more after a reply that is all reasoning, then fails", async (t) => {
+      const box = await withLibrary(t);
+      box.model.onSelection = () => ({ reasoning: ANSWER, finishReason: "length" });
+      assert.match((await select(box)).stderr, /cut off/);
+      assert.deepEqual([chosen(box), box.model.selections.length], [["failed"], 2]);
+      const [first, second] = box.model.selections.map(({ body }) => body.max_completion_tokens ?? body.max_tokens);
+      assert.ok(second > first || first === 16_000);
+    });
+
+    test("never shows or saves a key that a 401 repeats", async (t) => {
+      const box = await withLibrary(t);
+      box.model.onSelection = () => ({ status: 401, raw: JSON.stringify({ error: { message: `Wrong: ${KEY}` } }) });
+      const { stdout, stderr } = await select(box);
+      assert.match(stderr, /401/);
+      assert.ok(!(stdout + stderr + readFileSync(box.selectionFile)).includes(KEY));
+    });
+
+    test("fails on a 429 that asks for an hour, and on a reply that never comes", async (t) => {
+      const box = await withLibrary(t);
+      box.model.onSelection = () => ({ status: 429, headers: { "retry-after": "3600" }, raw: "slow down" });
+      assert.match((await select(box)).stderr, /429|delay/);
+      box.settings({ timeoutSeconds: 3 });
+      box.model.onSelection = never;
+      assert.match((await select(box)).stderr, /timed out after 3 s/);
+      assert.deepEqual(chosen(box), ["failed"]);
+    });
+
+    test("shrinks a request that the server refuses or cuts", async (t) => {
+      const refusal = JSON.stringify({ error: { message: "This model's maximum context length is 4096 tokens." } });
+      for (const first of [
+        { status: 400, raw: refusal },
+        { ...choosing("sourdough"), promptTokens: 2_048 },
+      ]) {
+        const box = await withLibrary(t, 150);
+        box.model.onSelection = (_, count) => (count === 1 ? first : { text: ANSWER });
+        await select(box);
+        assert.deepEqual(chosen(box), ["llm", "rust-style"]);
+        assert.ok(size(box.model.selections.at(-1)) < size(box.model.selections[0]) * 0.7);
+      }
+    });
+  });
+}
+
+test("a 4,096-token window gets a request that fits at once", async (t) => {
+  const box = await withLibrary(t, 150);
+  box.defineModel({ contextWindow: 4_096, maxTokens: 1_024 });
+  await box.pi("-p", "hello");
+  assert.equal(box.model.selections.length, 1);
+  assert.ok(size(box.model.selections[0]) < 3_000 * 4);
+  assert.equal(box.selection().selectionMethod, "llm");
+});
+
+test("after a failure Pi works with pins alone, and the next session tries again, but not after a time-out", async (t) => {
+  const box = await withLibrary(t);
+  box.settings({ always: ["sourdough"], timeoutSeconds: 4 });
+  box.model.onSelection = () => ({ status: 402, raw: "out of credit" });
+  const pi = new RpcSession(box);
+  await pi.status(/402.*out of credit.*1 of 4 listed \(failed\)/);
+  await pi.prompt("hello");
+  assert.deepEqual(listed(box.model.turns[0]), ["sourdough"]);
+  assert.deepEqual(box.selection(), { version: 2, selectionMethod: "failed", skills: [], added: [], removed: [] });
+  box.model.onSelection = never;
+  assert.equal((await box.pi("-p", "hello")).code, 0);
+  assert.match((await box.pi("-p", "hello")).stderr, /within the last hour/);
+  assert.equal(box.model.selections.length, 2);
+});
+
+test("without a model the status says so, and `selector` can let the local ranker choose", async (t) => {
+  const box = await withLibrary(t);
+  rmSync(join(box.agentDir, "models.json"));
+  await new RpcSession(box).status(/Pi has no model/);
+  box.settings({ selector: "model-or-local" });
+  await new RpcSession(box).status(/1 of 4 listed \(local\).*rust-style/);
+});
+
+test("a selection file with conflict markers is reported once, left alone, and used once mended", async (t) => {
+  const box = await withLibrary(t);
+  const conflicted = '<<<<<<< HEAD\n{"version":2}\n=======\n{}\n>>>>>>> other\n';
+  box.write(box.selectionFile, conflicted);
+  const pi = new RpcSession(box);
+  await pi.prompt("first");
+  await pi.prompt("second");
+  assert.equal(pi.notices.filter((notice) => /skills-selection\.json.*merge-conflict.*Resolve/.test(notice)).length, 1);
+  assert.match(await pi.skills("add sourdough"), /merge-conflict/);
+  assert.equal(readFileSync(box.selectionFile, "utf8"), conflicted);
+  box.select(["rust-style"]);
+  await pi.prompt("third");
+  assert.deepEqual(box.model.turns.map(listed), [[], [], ["rust-style"]]);
+  assert.equal(box.model.selections.length, 0);
+});

@@ -1,0 +1,89 @@
+import { createServer, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+
+export interface Request {
+  body: any;
+  /** Every system message, joined. */
+  system: string;
+  receivedAt: number;
+}
+
+export interface Reply {
+  text?: string;
+  reasoning?: string;
+  toolCall?: { name: string; arguments: object };
+  finishReason?: string;
+  promptTokens?: number;
+  status?: number;
+  headers?: Record<string, string>;
+  /** Sent as it is, instead of a completion. */
+  raw?: string;
+}
+
+type Script = (request: Request, count: number) => Reply | Promise<Reply>;
+
+export function choosing(...names: string[]): Reply {
+  return { text: JSON.stringify({ skills: names.map((name) => ({ name, why: `Fits ${name}` })) }) };
+}
+
+export function never(): Promise<Reply> {
+  return new Promise(() => {});
+}
+
+export function textOf(content: any): string {
+  return typeof content === "string" ? content : (content ?? []).map((part: any) => part.text ?? "").join("");
+}
+
+/** The names in a request's skills section. */
+export function listed(request: Request | undefined): string[] {
+  if (!request) throw new Error("no such request was made");
+  return [...request.system.matchAll(/<name>(.*?)<\/name>/g)].map((found) => found[1] as string).sort();
+}
+
+/** A streaming OpenAI-compatible server on loopback that tells selection requests from the agent's. */
+export class ScriptedModel {
+  readonly selections: Request[] = [];
+  readonly turns: Request[] = [];
+  onSelection: Script = () => choosing();
+  onTurn: Script = () => ({ text: "Done." });
+  readonly #server: Server = createServer(async (request, response) => {
+    const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
+    const systems = body.messages.filter(({ role }: any) => role === "system" || role === "developer");
+    const system = systems.map(({ content }: any) => textOf(content)).join("\n");
+    const seen = { body, system, receivedAt: performance.now() };
+    const isSelection = system.includes('{"skills":[');
+    const count = (isSelection ? this.selections : this.turns).push(seen);
+    send(response, await (isSelection ? this.onSelection : this.onTurn)(seen, count));
+  });
+
+  async start(): Promise<string> {
+    await new Promise<void>((resolve) => this.#server.listen(0, "127.0.0.1", resolve));
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/v1`;
+  }
+
+  stop(): void {
+    this.#server.closeAllConnections();
+    this.#server.close();
+  }
+}
+
+function send(response: ServerResponse, reply: Reply): void {
+  if (reply.raw !== undefined) {
+    response.writeHead(reply.status ?? 200, { "content-type": "application/json", ...reply.headers }).end(reply.raw);
+    return;
+  }
+  const call = reply.toolCall && { name: reply.toolCall.name, arguments: JSON.stringify(reply.toolCall.arguments) };
+  const delta = {
+    role: "assistant",
+    content: reply.text,
+    reasoning: reply.reasoning,
+    tool_calls: call && [{ index: 0, id: "call_1", type: "function", function: call }],
+  };
+  const usage = reply.promptTokens && { prompt_tokens: reply.promptTokens, completion_tokens: 1 };
+  const chunks = [
+    { choices: [{ index: 0, delta }] },
+    { choices: [{ index: 0, delta: {}, finish_reason: reply.finishReason ?? (call ? "tool_calls" : "stop") }], usage },
+  ];
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);
+}
