@@ -17,7 +17,7 @@ use self::affinity::Judge;
 use self::library::Library;
 use self::profile::Profile;
 use self::reading::{Reader, SKILL_WORDS};
-use self::technologies::{Id, builds_on, is_domain};
+use self::technologies::{Id, builds_on, is_abstract, is_domain};
 pub use self::workflow::is_workflow;
 use self::workflow::{PLAIN, Workflow};
 use crate::project::Summary;
@@ -37,6 +37,8 @@ const WORKFLOW_PICKS: usize = 3;
 const SOLID_AFFINITY: f32 = 0.42;
 /// …and the topic this central.
 const SOLID_WEIGHT: f32 = 0.45;
+/// A skill about one corner of a technology may still fit, which a model or a person can tell.
+const NARROW_AFFINITY: f32 = 0.25;
 const LOCAL_SCORE: f32 = 0.37;
 const LOCAL_PICKS: usize = 11;
 const WHY_CHARS: usize = 80;
@@ -123,7 +125,7 @@ impl<'a> Fit<'a> {
         let mut taken = BTreeSet::new();
         let mut covered = BTreeSet::new();
         let mut picks = Vec::new();
-        for found in self.solid().filter(|found| found.score >= LOCAL_SCORE) {
+        for found in self.supported(SOLID_AFFINITY).filter(|found| found.score >= LOCAL_SCORE) {
             let is_covered = is_domain(found.topic) && covered.iter().any(|&topic| builds_on(topic, found.topic));
             if !is_covered && covered.insert(found.topic) && taken.insert(found.skill) {
                 picks.push(self.pick(found));
@@ -144,10 +146,13 @@ impl<'a> Fit<'a> {
         picks
     }
 
-    /// Every skill with solid evidence, best first. No workflow skills.
+    /// Every skill that may fit, best first. No workflow skills.
     pub fn likely(&self) -> Vec<Pick<'a>> {
         let mut taken = BTreeSet::new();
-        self.solid().filter(|found| taken.insert(found.skill)).map(|found| self.pick(found)).collect()
+        self.supported(NARROW_AFFINITY)
+            .filter(|found| taken.insert(found.skill))
+            .map(|found| self.pick(found))
+            .collect()
     }
 
     /// The technologies that languages, manifests and files show. Prose has no part in it.
@@ -163,9 +168,10 @@ impl<'a> Fit<'a> {
         ids.into_iter().filter_map(|id| self.profile.stack_name(id)).collect()
     }
 
-    fn solid(&self) -> impl Iterator<Item = &Match> {
-        self.matches.iter().filter(|found| {
-            found.affinity >= SOLID_AFFINITY
+    /// `named_affinity` is what a skill needs if it is named after a concrete technology.
+    fn supported(&self, named_affinity: f32) -> impl Iterator<Item = &Match> {
+        self.matches.iter().filter(move |found| {
+            found.affinity >= if found.is_named && !is_abstract(found.topic) { named_affinity } else { SOLID_AFFINITY }
                 && self.profile.weight(found.topic) >= SOLID_WEIGHT
                 && (found.is_named || !is_domain(found.topic))
                 && self.skills[found.skill].workflow.is_none()

@@ -73,7 +73,7 @@ fn likely_skills_include_runners_up_but_no_workflows() {
     let likely = fit(&phoenix_app(), &skills).likely();
     let mut likely = picked(&likely);
     likely.sort_unstable();
-    assert_eq!(likely, ["elixir-handbook", "elixir-testing", "phoenix-guide", "postgres-handbook"]);
+    assert_eq!(likely, ["elixir-handbook", "elixir-testing", "elixir-upgrade", "phoenix-guide", "postgres-handbook"]);
 }
 
 #[test]
