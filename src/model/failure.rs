@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::{project, text};
 
 const MAX_MESSAGE_CHARS: usize = 300;
+const CHECK_KEY: &str = "Check the model's key or login.";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Failure {
@@ -50,7 +51,7 @@ impl Failure {
                 Self::TooLong { message, window: WINDOW.captures(said).and_then(|found| found[1].parse().ok()) }
             }
             Some(408 | 429 | 500..) if !said.contains("insufficient_quota") => Self::Busy { message, retry_after },
-            Some(401 | 403) => Self::Final(Error::new(message).next("Check the model's key or login.")),
+            Some(401 | 403) => Self::Final(Error::new(message).next(CHECK_KEY)),
             Some(404) => Self::Final(Error::new(message).next("Check the model's name and address.")),
             _ => Self::Final(Error::new(message)),
         }
@@ -60,6 +61,16 @@ impl Failure {
     pub fn from_pi(said: &str) -> Self {
         let digits = said.trim_start().split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
         Self::from_server(digits.parse().ok().filter(|status| (400..600).contains(status)), said, None)
+    }
+
+    /// For a back end that does not know the key, and so cannot take it out of a refusal that repeats it.
+    pub fn without_refusal_text(self) -> Self {
+        match self {
+            Self::Final(error) if error.next_step.as_deref() == Some(CHECK_KEY) => {
+                Self::Final(Error { cause: format!("{} access was refused", &error.cause[..3]), ..error })
+            }
+            other => other,
+        }
     }
 
     /// For a back end that has done its own retrying.

@@ -90,7 +90,7 @@ impl PiCommand {
             None if stderr.trim().is_empty() => Err(Failure::Final(Error::at(&self.program, status))),
             None => Err(Failure::from_pi(&stderr)),
         }
-        .map_err(Failure::without_retry)
+        .map_err(|failure| failure.without_retry().without_refusal_text())
     }
 }
 
