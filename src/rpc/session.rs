@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::model::host::{ActiveModel, Host};
 use crate::places::{self, Places};
 use crate::service::{Chooser, Workspace};
-use crate::skills::{HostSkill, Trust};
+use crate::skills::{Catalog, HostSkill, Trust};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,14 +45,14 @@ pub struct Session {
     pub dormant: bool,
     /// Signalled when a selection ends.
     pub settled: Condvar,
-    /// With the catalog as the CLI would find it.
-    discovered: Workspace,
     flag_paths: Vec<PathBuf>,
     state: Mutex<State>,
 }
 
 pub struct State {
     pub workspace: Workspace,
+    /// The catalog as the CLI would find it.
+    discovered: Arc<Catalog>,
     pub model: Option<ActiveModel>,
     /// The names that Pi has loaded itself.
     pub host_names: BTreeSet<String>,
@@ -90,10 +90,11 @@ impl Session {
             Trust::decide(&places, Some(opening.trusted))
         };
         let root = Workspace::find_root(&places);
-        let mut discovered = Workspace::open(places, root, trust);
-        discovered.program = "/skills";
+        let mut workspace = Workspace::open(places, root, trust);
+        workspace.program = "/skills";
         let state = State {
-            workspace: discovered.clone(),
+            discovered: workspace.catalog.clone(),
+            workspace,
             model: None,
             host_names: BTreeSet::new(),
             started: false,
@@ -110,7 +111,6 @@ impl Session {
             interactive: opening.interactive,
             dormant: opening.no_skills,
             settled: Condvar::new(),
-            discovered,
             flag_paths,
             state: Mutex::new(state),
         })
@@ -121,9 +121,20 @@ impl Session {
         state.model = facts.model;
         if let Some(skills) = facts.skills {
             state.host_names = skills.iter().map(|skill| skill.name.clone()).collect();
-            state.workspace =
-                state.workspace.with_catalog(self.discovered.catalog.under_host(skills, &self.flag_paths));
+            state.workspace = state.workspace.with_catalog(state.discovered.under_host(skills, &self.flag_paths));
             state.started = false;
+        }
+    }
+
+    /// Takes in the skills that were installed, changed or deleted since Pi loaded its own.
+    pub fn rediscover(&self) {
+        let Workspace { places, root, trust, .. } = self.workspace();
+        let now = Catalog::discover(&places, &root, trust);
+        let mut state = self.state();
+        if now.skills != state.discovered.skills || now.problems != state.discovered.problems {
+            let catalog = state.workspace.catalog.caught_up(&state.discovered, &now);
+            state.workspace = state.workspace.with_catalog(Arc::new(catalog));
+            state.discovered = Arc::new(now);
         }
     }
 

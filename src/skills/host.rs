@@ -34,18 +34,40 @@ impl Catalog {
         if flagged.skills.is_empty() && host.iter().chain(only_here.iter().copied()).eq(&self.skills) {
             return self.clone();
         }
-        let mut merged = Self::default();
-        merged.roots = self.roots.clone();
-        merged.problems = self.problems.clone();
+        let mut merged = self.without_skills();
         for mut skill in host.into_iter().chain(only_here.into_iter().cloned()) {
             if flagged.get(&skill.name).is_some() {
                 skill.source = Source::Flag;
             }
-            if merged.get(&skill.name).is_none_or(|winner| winner.path != skill.path) {
-                merged.push(skill);
-            }
+            merged.push_new(skill);
         }
         Arc::new(merged)
+    }
+
+    /// A session's catalog, brought up to date by what differs on disk between two discoveries.
+    pub fn caught_up(&self, then: &Self, now: &Self) -> Self {
+        let holds = |catalog: &Self, skill: &Skill| catalog.get(&skill.name).is_some_and(|own| own.path == skill.path);
+        let only_from_host = self.skills.iter().filter(|skill| !holds(then, skill));
+        let on_disk = now.skills.iter().filter(|skill| holds(self, skill) || !holds(then, skill));
+        let mut merged = now.without_skills();
+        for skill in only_from_host.chain(on_disk) {
+            let is_flagged = self.get(&skill.name).is_some_and(|known| known.source == Source::Flag);
+            merged.push_new(Skill { source: if is_flagged { Source::Flag } else { skill.source }, ..skill.clone() });
+        }
+        merged
+    }
+
+    fn without_skills(&self) -> Self {
+        let mut empty = Self::default();
+        (empty.roots, empty.problems) = (self.roots.clone(), self.problems.clone());
+        empty
+    }
+
+    /// A file that both Pi and skillsift found does not shadow itself.
+    fn push_new(&mut self, skill: Skill) {
+        if self.get(&skill.name).is_none_or(|winner| winner.path != skill.path) {
+            self.push(skill);
+        }
     }
 
     fn adopt(&self, host: HostSkill) -> Skill {
