@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import type { TestContext } from "node:test";
@@ -55,10 +56,11 @@ export class Sandbox {
     this.#cleanUps.push(cleanUp);
   }
 
-  dispose(): void {
+  async dispose(): Promise<void> {
     for (const cleanUp of this.#cleanUps) cleanUp();
     this.model.stop();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    // A Pi that is still ending may write once more.
+    await rm(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
 
   /** Objects are written as JSON. */
@@ -94,7 +96,7 @@ export class Sandbox {
 
   /** Four skills, of which one fits the project. */
   library(): void {
-    this.skill("rust-style", "Idiomatic Rust: ownership, errors and traits.");
+    this.skill("rust-style", "Idiomatic Rust, with ownership, errors and traits.");
     this.skill("django-views", "Django views, forms and models in Python.");
     this.skill("pdf-forms", "Fill in, merge and split PDF files and forms.", join(this.home, ".claude/skills"));
     this.skill("sourdough", "Bake sourdough bread.", join(this.home, ".agents/skills"));
@@ -140,7 +142,7 @@ export class Sandbox {
 
 /** Polls until `probe` gives something. The limit only keeps a failing test from hanging. */
 export async function until<T>(probe: () => T, describe: () => string = () => String(probe)): Promise<NonNullable<T>> {
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(25)) {
+  for (const deadline = Date.now() + 40_000; Date.now() < deadline; await sleep(25)) {
     const found = probe();
     if (found) return found;
   }

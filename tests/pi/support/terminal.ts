@@ -13,7 +13,9 @@ export class Terminal {
       "set -g status off\nset -g extended-keys on\nset -s escape-time 0\n",
     );
     this.tmux("-f", config, "new-session", "-d", "-x", "80", "-y", "24", ...command);
-    box.onDispose(() => spawnSync("tmux", ["-S", this.#socket(), "kill-server"]));
+    const group = this.tmux("display-message", "-p", "#{pane_pid}").trim();
+    // tmux ends with its only pane.
+    box.onDispose(() => spawnSync("kill", ["-KILL", "--", `-${group}`]));
   }
 
   tmux(...args: string[]): string {
