@@ -58,6 +58,10 @@ export class Server {
     for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
   }
 
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
   request(method: string, params: unknown): Promise<unknown> {
     if (this.ended) return Promise.reject(this.ended);
     const id = this.#nextId++;
