@@ -3,6 +3,7 @@
 mod background;
 mod completion;
 mod for_model;
+mod incoming;
 mod messages;
 mod peer;
 mod picker;
@@ -10,17 +11,15 @@ mod session;
 mod slash;
 mod turn;
 
-use std::io::{self, BufRead, Read};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::{io, thread};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use self::incoming::{Incoming, Request};
 use self::peer::{Fault, Peer};
 use self::session::Session;
-
-/// Room for the names and descriptions of 100,000 skills.
-const MAX_MESSAGE_BYTES: u64 = 128 << 20;
 
 /// Serves until stdin closes, which it does however Pi ends.
 pub fn serve() -> ! {
@@ -30,22 +29,24 @@ pub fn serve() -> ! {
         report(panic);
         std::process::exit(101)
     }));
-    let mut server = Server { peer: Arc::default(), session: None };
+    let peer = Arc::<Peer>::default();
+    let mut server = Server { peer: peer.clone(), session: None };
+    let (queue, requests) = mpsc::channel();
+    let worker = thread::spawn(move || requests.into_iter().for_each(|request| server.handle(request)));
+    // This thread only reads, so a ping is answered however long a large library takes to open.
     let mut input = io::BufReader::with_capacity(1 << 16, io::stdin());
-    loop {
-        let mut line = Vec::new();
-        match input.by_ref().take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut line) {
-            Ok(0) | Err(_) => break,
-            Ok(length) if length as u64 == MAX_MESSAGE_BYTES && !line.ends_with(b"\n") => {
-                drop(line);
-                let _ = input.skip_until(b'\n');
-                let cause = format!("the message is larger than the limit of {} MiB", MAX_MESSAGE_BYTES >> 20);
-                server.peer.respond(&Value::Null, Err(Fault::InvalidRequest(cause)));
+    while let Some(message) = incoming::next(&mut input) {
+        match message {
+            Incoming::Invalid { id, fault } => peer.respond(&id, Err(fault)),
+            Incoming::Response(response) => peer.settle(response),
+            Incoming::Request(Request { id: Some(id), method, .. }) if method == "ping" => {
+                peer.respond(&id, Ok(json!({ "version": env!("CARGO_PKG_VERSION") })));
             }
-            Ok(_) if line.trim_ascii().is_empty() => {}
-            Ok(_) => server.receive(&line),
+            Incoming::Request(request) => drop(queue.send(request)),
         }
     }
+    drop(queue);
+    let _ = worker.join();
     std::process::exit(0)
 }
 
@@ -55,20 +56,8 @@ struct Server {
 }
 
 impl Server {
-    /// State changes in the order of arrival. The rest runs on a thread, so that reading never stops for a model.
-    fn receive(&mut self, line: &[u8]) {
-        let mut message: Value = match serde_json::from_slice(line) {
-            Ok(message @ Value::Object(_)) => message,
-            Ok(_) => return self.peer.respond(&Value::Null, Err(Fault::InvalidRequest("not an object".into()))),
-            Err(cause) => return self.peer.respond(&Value::Null, Err(Fault::Parse(cause.to_string()))),
-        };
-        let (id, params) = (message.get("id").cloned(), message["params"].take());
-        let Some(method) = message["method"].as_str().map(str::to_owned) else {
-            if message.get("result").is_none() && message.get("error").is_none() {
-                self.peer.respond(&id.unwrap_or_default(), Err(Fault::InvalidRequest("no method".into())));
-            }
-            return self.peer.settle(message);
-        };
+    /// State changes in the order of arrival. The rest runs on a thread, so that nothing queues behind a model.
+    fn handle(&mut self, Request { id, method, params }: Request) {
         let peer = self.peer.clone();
         let respond = move |result| {
             if let Some(id) = id {
@@ -76,11 +65,10 @@ impl Server {
             }
         };
         match (method.as_str(), self.session.clone()) {
-            ("ping", _) => respond(Ok(json!({ "version": env!("CARGO_PKG_VERSION") }))),
             ("open", _) => respond(self.open(params)),
             ("host", Some(session)) => respond(parse(params).map(|facts| session.learn(facts)).map(|()| Value::Null)),
             (_, None) => respond(Err(Fault::UnknownMethod(format!("{method}, before `open`")))),
-            (_, Some(session)) => drop(std::thread::spawn(move || respond(dispatch(&session, &method, params)))),
+            (_, Some(session)) => drop(thread::spawn(move || respond(dispatch(&session, &method, params)))),
         }
     }
 
