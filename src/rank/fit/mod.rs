@@ -32,6 +32,8 @@ const OVERLAP: f32 = 0.4;
 const WORKFLOW_EVERY: usize = 6;
 const WORKFLOW_PLACES: usize = 12;
 const WORKFLOW_PICKS: usize = 3;
+/// A project's own skills come first, but hundreds of them must not keep the user's best ones out.
+const FIRST_PLACES: usize = 50;
 
 /// Without a model, a skill must be this much about its topic…
 const SOLID_AFFINITY: f32 = 0.42;
@@ -101,12 +103,7 @@ impl<'a> Fit<'a> {
 
     /// The candidates for a model, best first. Every prefix spans the project's technologies and holds workflow skills.
     pub fn shortlist(&self, limit: usize) -> Vec<&'a Skill> {
-        let mut priority: Vec<f32> = self.skills.iter().map(|judged| judged.overlap * OVERLAP).collect();
-        let mut worth = vec![1.0; self.profile.evidence.len()];
-        for found in &self.matches {
-            priority[found.skill] = priority[found.skill].max(found.score * worth[found.topic]);
-            worth[found.topic] = (worth[found.topic] * REPEAT).max(0.15);
-        }
+        let priority = self.priorities();
         let mut order: Vec<usize> = (0..self.skills.len()).collect();
         order.sort_by(|&a, &b| priority[b].total_cmp(&priority[a]));
 
@@ -117,7 +114,10 @@ impl<'a> Fit<'a> {
         for (turn, index) in workflows.into_iter().enumerate() {
             others.insert(((turn + 1) * WORKFLOW_EVERY - 1).min(others.len()), index);
         }
-        own.into_iter().chain(others).take(limit).map(|index| self.skills[index].skill).collect()
+        let (first_own, more_own) = own.split_at(own.len().min(FIRST_PLACES));
+        let (first_others, more_others) = others.split_at(others.len().min(FIRST_PLACES));
+        let line = [first_own, first_others, more_own, more_others].into_iter().flatten();
+        line.take(limit).map(|&index| self.skills[index].skill).collect()
     }
 
     /// The selection without a model: the best skill for each central technology, then a few workflow skills.
@@ -149,10 +149,11 @@ impl<'a> Fit<'a> {
     /// Every skill that may fit, best first. No workflow skills.
     pub fn likely(&self) -> Vec<Pick<'a>> {
         let mut taken = BTreeSet::new();
-        self.supported(NARROW_AFFINITY)
-            .filter(|found| taken.insert(found.skill))
-            .map(|found| self.pick(found))
-            .collect()
+        let mut found: Vec<&Match> =
+            self.supported(NARROW_AFFINITY).filter(|found| taken.insert(found.skill)).collect();
+        let priority = self.priorities();
+        found.sort_by(|a, b| priority[b.skill].total_cmp(&priority[a.skill]));
+        found.into_iter().map(|found| self.pick(found)).collect()
     }
 
     /// The technologies that languages, manifests and files show. Prose has no part in it.
@@ -166,6 +167,17 @@ impl<'a> Fit<'a> {
         ids.retain(|&id| self.profile.weight(id) >= SOLID_WEIGHT);
         ids.sort_by(|&a, &b| self.profile.weight(b).total_cmp(&self.profile.weight(a)));
         ids.into_iter().filter_map(|id| self.profile.stack_name(id)).collect()
+    }
+
+    /// By skill. Each further skill for one topic is worth less, so that no topic crowds out the others.
+    fn priorities(&self) -> Vec<f32> {
+        let mut priority: Vec<f32> = self.skills.iter().map(|judged| judged.overlap * OVERLAP).collect();
+        let mut worth = vec![1.0; self.profile.evidence.len()];
+        for found in &self.matches {
+            priority[found.skill] = priority[found.skill].max(found.score * worth[found.topic]);
+            worth[found.topic] = (worth[found.topic] * REPEAT).max(0.15);
+        }
+        priority
     }
 
     /// `named_affinity` is what a skill needs if it is named after a concrete technology.

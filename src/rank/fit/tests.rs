@@ -107,6 +107,9 @@ fn the_projects_own_skills_are_first_in_line() {
     let mut skills = mixed_library();
     skills.push(Skill { scope: Scope::Project, ..Skill::described("month-end", "Close the books.") });
     assert_eq!(names(&fit(&phoenix_app(), &skills).shortlist(1)), ["month-end"]);
+    let own = (0..300).map(|n| Skill { scope: Scope::Project, ..Skill::described(&format!("chore-{n}"), "A chore.") });
+    skills.extend(own);
+    assert!(names(&fit(&phoenix_app(), &skills).shortlist(100)).contains(&"phoenix-guide"));
 }
 
 #[test]
