@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { Writable } from "node:stream";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteProvider } from "@earendil-works/pi-tui";
 import type { Link } from "./link.ts";
@@ -16,7 +16,7 @@ export async function runCommand(link: Link, text: string, ctx: ExtensionContext
   if (!response)
     return report(ctx, { level: "warning", text: "[Context-Skills] skillsift is off; /reload starts it again." });
   const message = response.kind === "picker" ? await openPicker(link, ctx) : response;
-  if (message) show(message, ctx);
+  if (message) await show(message, ctx);
 }
 
 async function openPicker(link: Link, ctx: ExtensionContext): Promise<Message | undefined> {
@@ -26,13 +26,17 @@ async function openPicker(link: Link, ctx: ExtensionContext): Promise<Message | 
     : (await import("./picker-dialogs.ts")).showDialogs(ctx, pick);
 }
 
-function show(message: Message, ctx: ExtensionContext): void {
+async function show(message: Message, ctx: ExtensionContext): Promise<void> {
   if (message.level !== "info") report(ctx, message);
-  // Pi redirects `process.stdout` in print mode, but a command's result is what was asked for.
-  else if (ctx.mode === "print") writeFileSync(1, `${message.text}\n`);
+  else if (ctx.mode === "print") await print(`${message.text}\n`);
   // Pi dims notifications, which suits a status but not a table.
   else if (ctx.mode === "tui") ctx.ui.notify(ctx.ui.theme.fg("text", message.text));
   else report(ctx, message);
+}
+
+/** Pi redirects `process.stdout.write` to stderr in print mode, but a command's result is what was asked for. */
+function print(text: string): Promise<unknown> {
+  return new Promise((resolve) => Writable.prototype.write.call(process.stdout, text, "utf8", resolve));
 }
 
 /** Adds the skills that Pi has not loaded to its suggestions for `/skill:`. */

@@ -154,6 +154,8 @@ test("print mode prints results, and explains that it has no picker", async (t) 
   box.select(["rust-style"]);
   assert.match((await box.pi("-p", "/skills list")).stdout, /1 of 4 listed/);
   assert.match((await box.pi("--mode", "json", "-p", "/skills")).stderr, /picker needs.*\/skills add/);
+  for (let n = 0; n < 500; n++) box.skill(`filler-${n}`, "More than a pipe holds. ".repeat(40));
+  assert.equal(JSON.parse((await box.pi("-p", "/skills list --json")).stdout).skills.length, 504);
 });
 
 test("outside a project the status points to /skills reset, which chooses anyway", async (t) => {
