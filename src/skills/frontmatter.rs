@@ -45,9 +45,16 @@ pub fn parse(text: &str) -> Result<Frontmatter, String> {
             "no frontmatter: the file must open with `---`".into()
         });
     };
-    let (fields, pi_objection) = match parse_yaml(yaml) {
+    // Pi does accept a closing bracket at the margin.
+    let as_in_pi =
+        if yaml.contains("\n]") || yaml.contains("\n}") { Indentation::Relaxed } else { Indentation::Strict };
+    let (fields, pi_objection) = match parse_yaml(yaml, as_in_pi) {
         Ok(fields) => (fields, (!text.starts_with("---")).then(|| "blank space before the opening `---`".into())),
-        Err(cause) => (parse_yaml(&with_plain_values_as_blocks(yaml)).map_err(|_| cause.clone())?, Some(cause)),
+        Err(cause) => {
+            let relaxed = |yaml: &str| parse_yaml(yaml, Indentation::Relaxed);
+            let repaired = relaxed(yaml).or_else(|_| relaxed(&with_plain_values_as_blocks(yaml)));
+            (repaired.map_err(|_| cause.clone())?, Some(cause))
+        }
     };
     let text_of = |key: &str| fields[key].as_str().filter(|value| !value.trim().is_empty()).map(str::to_owned);
     Ok(Frontmatter {
@@ -72,9 +79,17 @@ fn split(text: &str) -> Option<(&str, &str)> {
     Some((yaml, &rest[end + 3..]))
 }
 
-fn parse_yaml(yaml: &str) -> Result<Value, String> {
+/// Pi refuses a quoted text whose later lines are not indented.
+#[derive(PartialEq)]
+enum Indentation {
+    Strict,
+    Relaxed,
+}
+
+fn parse_yaml(yaml: &str, indentation: Indentation) -> Result<Value, String> {
     let options = serde_saphyr::options! {
         strict_booleans: true,
+        strict_indentation: indentation == Indentation::Strict,
         with_snippet: false,
         non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
         budget: serde_saphyr::budget! { max_events: 20_000, max_nodes: 10_000, max_depth: 32 },
@@ -95,7 +110,7 @@ fn with_plain_values_as_blocks(yaml: &str) -> String {
         let field = line.split_once(':').filter(|(key, _)| !key.starts_with([' ', '\t', '#', '-']));
         let invalid = field.filter(|(key, value)| {
             let plain = !value.trim_start().starts_with(['"', '\'', '|', '>', '&']);
-            plain && (*key == "description" || parse_yaml(line).is_err())
+            plain && (*key == "description" || parse_yaml(line, Indentation::Relaxed).is_err())
         });
         in_block = invalid.is_some();
         repaired += &match invalid {
