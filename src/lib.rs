@@ -5,6 +5,7 @@
 pub mod cli;
 pub mod commands;
 pub mod error;
+pub mod eval;
 pub mod files;
 pub mod model;
 pub mod places;

@@ -43,6 +43,8 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         rewrite: Option<PathBuf>,
     },
+    /// Score selection, search and hints against labelled cases
+    Eval(Box<super::eval::EvalArgs>),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Run as the Pi extension's back end: JSON-RPC on stdin and stdout

@@ -1,6 +1,7 @@
 //! The command line: results to stdout, everything else to stderr. Holds no selection logic.
 
 mod args;
+mod eval;
 mod models;
 mod picker;
 mod prompt;
@@ -74,6 +75,7 @@ fn run(cli: &Cli) -> Result<Output> {
             in_project(cli, |context| with_chooser(cli, context, |chooser| reset.run(context, chooser)))
         }
         Command::Shared(command) => in_project(cli, |context| command.run(context, Chooser::Local)),
+        Command::Eval(args) => eval::run(cli, args),
         Command::Edit => in_project(cli, picker::run),
         Command::Prompt { rewrite } => in_project(cli, |context| prompt::run(context, rewrite.as_deref())),
     }

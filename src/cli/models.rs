@@ -14,9 +14,13 @@ impl ModelArgs {
     /// The model given with `--model`.
     pub fn named(&self) -> Result<Option<Box<dyn Model>>> {
         let Some(id) = &self.model else { return Ok(None) };
+        Ok(Some(Box::new(OpenAi::new(&self.server(), &env::var("OPENAI_API_KEY").unwrap_or_default(), id)?)))
+    }
+
+    /// That model's base URL.
+    pub fn server(&self) -> String {
         let from_env = env::var("OPENAI_BASE_URL").ok().filter(|url| !url.trim().is_empty());
-        let base_url = self.base_url.clone().or(from_env).unwrap_or_else(|| OPENAI_URL.to_owned());
-        Ok(Some(Box::new(OpenAi::new(&base_url, &env::var("OPENAI_API_KEY").unwrap_or_default(), id)?)))
+        self.base_url.clone().or(from_env).unwrap_or_else(|| OPENAI_URL.to_owned())
     }
 
     /// The model given with `--model`, else the default in the user's own Pi settings, else none.

@@ -1,0 +1,147 @@
+//! Scores search and hints, as a session in which every skill is hidden would get them.
+
+use serde::Serialize;
+
+use super::bm25::Bm25;
+use super::dataset::Query;
+use super::statistics::{Figure, Half, Halves, share};
+use super::{Dataset, Library};
+use crate::rank::{Library as _, SearchIndex};
+use crate::service::Bodies;
+use crate::skills::Skill;
+
+const RESULTS: usize = 5;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SearchReport {
+    pub library: String,
+    pub skills: usize,
+    pub figures: Halves<Hits>,
+    pub bm25: Halves<Hits>,
+    pub bm25_with_bodies: Halves<Hits>,
+    /// The share of `task` texts that get a right hint.
+    pub right_hints: Halves<Figure>,
+    /// The share of ordinary prompts that get any hint.
+    pub needless_hints: Halves<Figure>,
+    pub queries: Vec<QueryReport>,
+    /// Queries for which the library has no right skill. No figure includes them.
+    pub unservable: Vec<String>,
+    pub ordinary_prompts: usize,
+    pub hinted_prompts: Vec<PromptReport>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Hits {
+    pub keywords_hit1: Figure,
+    pub keywords_hit5: Figure,
+    pub task_hit1: Figure,
+    pub task_hit5: Figure,
+}
+
+#[derive(Serialize)]
+pub struct QueryReport {
+    pub id: String,
+    pub half: Half,
+    pub skills: Vec<String>,
+    pub keywords: Option<Found>,
+    pub task: Option<Found>,
+    /// For the `task` text.
+    pub hints: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Found {
+    pub results: Vec<String>,
+    /// Of the first right result, from 1.
+    pub place: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub struct PromptReport {
+    pub prompt: String,
+    pub half: Half,
+    pub hints: Vec<String>,
+}
+
+impl SearchReport {
+    pub fn new(dataset: &Dataset, library: &Library) -> Self {
+        let skills = &library.catalog.skills;
+        let index = SearchIndex::new(skills);
+        let bodies = Bodies { skills, allows: &|skill| !skill.manual_only };
+        let named = |positions: Vec<usize>| positions.into_iter().map(|at| skills[at].name.clone()).collect::<Vec<_>>();
+        let hints = |text: &str| named(index.hints(text, &bodies));
+
+        let (servable, unservable): (Vec<_>, Vec<_>) = dataset
+            .queries
+            .iter()
+            .enumerate()
+            .partition(|(_, query)| query.skills.iter().any(|name| library.has(name)));
+        let mut queries = run(&servable, |text| named(index.search(text, RESULTS, &bodies)));
+        for (report, (_, query)) in queries.iter_mut().zip(&servable) {
+            report.hints = query.task.as_deref().map(hints).unwrap_or_default();
+        }
+        let baseline = |more: &dyn Fn(&Skill) -> String| {
+            let bm25 = Bm25::new(library.usable(), more);
+            hits(&run(&servable, |text| bm25.search(text, RESULTS).iter().map(|skill| skill.name.clone()).collect()))
+        };
+        let prompts: Vec<PromptReport> = (dataset.ordinary_prompts.iter().enumerate())
+            .map(|(at, prompt)| PromptReport { prompt: prompt.clone(), half: Half::at(at), hints: hints(prompt) })
+            .collect();
+        let right_hints = |queries: &[&QueryReport]| {
+            let tasks = queries.iter().filter(|query| query.task.is_some());
+            share(tasks.map(|query| query.hints.iter().any(|hint| query.skills.contains(hint))))
+        };
+        let needless_hints = |prompts: &[&PromptReport]| share(prompts.iter().map(|it| !it.hints.is_empty()));
+        Self {
+            library: library.name.clone(),
+            skills: library.usable().count(),
+            figures: hits(&queries),
+            bm25: baseline(&|_| String::new()),
+            bm25_with_bodies: baseline(&|skill| {
+                library.catalog.position(&skill.name).map(|at| bodies.body(at)).unwrap_or_default()
+            }),
+            right_hints: Halves::of(&queries, |query| query.half, right_hints),
+            needless_hints: Halves::of(&prompts, |prompt| prompt.half, needless_hints),
+            queries,
+            unservable: unservable.into_iter().map(|(_, query)| query.id.clone()).collect(),
+            ordinary_prompts: prompts.len(),
+            hinted_prompts: prompts.into_iter().filter(|prompt| !prompt.hints.is_empty()).collect(),
+        }
+    }
+}
+
+fn run(queries: &[(usize, &Query)], search: impl Fn(&str) -> Vec<String>) -> Vec<QueryReport> {
+    let report = |&(position, query): &(usize, &Query)| {
+        let find = |text: &str| {
+            let results = search(text);
+            Found { place: results.iter().position(|name| query.skills.contains(name)).map(|at| at + 1), results }
+        };
+        QueryReport {
+            id: query.id.clone(),
+            half: Half::at(position),
+            skills: query.skills.clone(),
+            keywords: query.keywords.as_deref().map(find),
+            task: query.task.as_deref().map(find),
+            hints: Vec::new(),
+        }
+    };
+    queries.iter().map(report).collect()
+}
+
+fn hits(queries: &[QueryReport]) -> Halves<Hits> {
+    let measure = |queries: &[&QueryReport]| {
+        let within = |places: usize, form: fn(&QueryReport) -> &Option<Found>| {
+            let asked = queries.iter().filter_map(|query| form(query).as_ref());
+            share(asked.map(|found| found.place.is_some_and(|place| place <= places)))
+        };
+        Hits {
+            keywords_hit1: within(1, |query| &query.keywords),
+            keywords_hit5: within(RESULTS, |query| &query.keywords),
+            task_hit1: within(1, |query| &query.task),
+            task_hit5: within(RESULTS, |query| &query.task),
+        }
+    };
+    Halves::of(queries, |query| query.half, measure)
+}

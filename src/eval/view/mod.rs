@@ -1,0 +1,14 @@
+//! A report for people: the same tables in the terminal and on a page.
+
+mod chart;
+mod html;
+mod tables;
+mod terminal;
+
+pub use html::page;
+pub use terminal::text;
+
+/// Text from skills, projects and models stays text, in elements and in quoted attributes.
+fn escape(text: &str) -> String {
+    crate::section::escape(&crate::text::inert(text))
+}
