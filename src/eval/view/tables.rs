@@ -48,6 +48,11 @@ impl Table {
         };
         let needs = report.cases.iter().map(|case| case.counts.needs).sum();
         let (cases, needs) = (counted(report.cases.len(), "case"), counted(needs, "need"));
+        let cases = if report.unscored.is_empty() {
+            cases
+        } else {
+            format!("{cases} ({} more not scored)", report.unscored.len())
+        };
         Self {
             title: "Selection",
             subtitle: format!("{cases} with {needs}; {} in {}", counted(report.skills, "skill"), report.library),
