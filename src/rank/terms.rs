@@ -41,11 +41,20 @@ pub fn stem(word: &str) -> Cow<'_, str> {
     if word.len() <= 3 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return Cow::Borrowed(word);
     }
-    // The stemmer leaves the plurals of acronyms alone where it finds no vowel, or takes them for Latin.
-    match word.strip_suffix('s') {
-        Some(singular @ ("pdf" | "llm" | "sdk" | "csv" | "svg" | "png" | "jwt" | "gpu" | "cpu" | "mcp")) => {
-            Cow::Borrowed(singular)
+    match word {
+        // The stemmer would leave these plurals alone.
+        "pdfs" | "llms" | "sdks" | "csvs" | "svgs" | "pngs" | "jwts" | "gpus" | "cpus" | "mcps" => {
+            Cow::Borrowed(&word[..3])
         }
+        // It would confuse these with Excel, access, market, contain, animation and author.
+        "excellent" | "excellence" => Cow::Borrowed("excellen"),
+        "accessible" | "accessibility" => Cow::Borrowed("accessib"),
+        "marketing" => Cow::Borrowed(word),
+        "container" | "containers" | "containerize" | "containerized" | "containerization" => {
+            Cow::Borrowed("container")
+        }
+        "animal" | "animals" => Cow::Borrowed("animal"),
+        "authorize" | "authorized" | "authorization" => Cow::Borrowed("authoriz"),
         _ => Stemmer::create(Algorithm::English).stem(word),
     }
 }

@@ -1,14 +1,24 @@
-//! Finds the skills that match a query or a user's prompt.
+//! Finds the skills that match a query or a user's prompt. `docs/search.md` says how.
 
+mod body;
+mod hints;
 mod index;
+mod query;
+mod ranking;
+mod specificity;
+mod spelling;
+mod synonyms;
+#[cfg(test)]
+mod tests;
 
-use index::{Index, TermId};
+use index::Index;
+use query::Query;
+use ranking::{Match, candidates, refine};
 
-use super::terms::{is_stop_word, stem, words};
 use crate::skills::Skill;
 
-const MAX_QUERY_BYTES: usize = 8192;
-const MAX_HINTS: usize = 2;
+/// How many of the best matches have their bodies read.
+const REFINED: usize = 20;
 
 /// What a search needs from its caller, by position in the skills that the index was built from.
 pub trait Library: Sync {
@@ -30,39 +40,30 @@ impl SearchIndex {
 
     /// Positions of the allowed skills that match, best first. An exact name leads, and ties go by name.
     pub fn search(&self, query: &str, limit: usize, library: &dyn Library) -> Vec<usize> {
-        let mut ranked = self.rank(&self.terms(query));
-        ranked.sort_by_key(|&position| !self.index.entries[position].name.eq_ignore_ascii_case(query.trim()));
-        ranked.into_iter().filter(|&position| library.allows(position)).take(limit).collect()
+        let named = self.named(query.trim()).filter(|&position| library.allows(position));
+        let query = Query::lenient(&self.index, query);
+        let mut rest = candidates(&self.index, &query)
+            .filter(|found| Some(found.position) != named && library.allows(found.position));
+        let mut best: Vec<Match> = rest.by_ref().take(REFINED).collect();
+        refine(&self.index, &query, &mut best, library);
+        named.into_iter().chain(best.into_iter().chain(rest).map(|found| found.position)).take(limit).collect()
     }
 
     /// At most two allowed skills that the prompt clearly calls for; usually none.
+    ///
+    /// Skills that are not allowed still compete: what one of them serves better earns no other skill a hint.
     pub fn hints(&self, prompt: &str, library: &dyn Library) -> Vec<usize> {
-        let terms = self.terms(prompt);
-        let is_named =
-            |position: usize| self.index.entries[position].name_terms.iter().all(|term| terms.contains(term));
-        let best = self.rank(&terms).into_iter().take(MAX_HINTS);
-        best.take_while(|&position| is_named(position) && library.allows(position)).collect()
+        let query = Query::literal(&self.index, prompt);
+        let mut best: Vec<Match> = candidates(&self.index, &query).take(REFINED).collect();
+        refine(&self.index, &query, &mut best, library);
+        hints::choose(&query, &best, self.index.entries.len(), library)
     }
 
-    fn terms(&self, text: &str) -> Vec<TermId> {
-        let words = words(&text[..text.floor_char_boundary(MAX_QUERY_BYTES)]);
-        let subjects = words.iter().filter(|word| !is_stop_word(word));
-        let mut terms: Vec<TermId> = subjects.filter_map(|word| self.index.term(&stem(word))).collect();
-        terms.sort_unstable();
-        terms.dedup();
-        terms
-    }
-
-    fn rank(&self, terms: &[TermId]) -> Vec<usize> {
-        let entries = &self.index.entries;
-        let mut scores = vec![0.0; entries.len()];
-        for &term in terms {
-            let postings = self.index.postings(term);
-            let rarity = (1.0 + entries.len() as f32 / postings.len() as f32).ln();
-            postings.iter().for_each(|posting| scores[posting.position as usize] += rarity * posting.strength);
-        }
-        let mut ranked: Vec<usize> = (0..entries.len()).filter(|&position| scores[position] > 0.0).collect();
-        ranked.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]).then_with(|| entries[a].name.cmp(&entries[b].name)));
-        ranked
+    /// The skill of this name, or else of this name in another case or with spaces for hyphens.
+    fn named(&self, query: &str) -> Option<usize> {
+        let fold = |byte: u8| if byte == b' ' || byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
+        let is_alike = |name: &str| name.len() == query.len() && name.bytes().map(fold).eq(query.bytes().map(fold));
+        let names = || self.index.entries.iter().map(|entry| entry.name.as_str());
+        names().position(|name| name == query).or_else(|| names().position(is_alike))
     }
 }

@@ -1,0 +1,72 @@
+//! Scores every skill by its name and description, then looks closer at the best few.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::Library;
+use super::body::BodyScanner;
+use super::index::Index;
+use super::query::Query;
+
+/// What a skill gains, as a share of its score, when the query holds its whole name.
+const NAMED_GAIN: f32 = 0.5;
+/// Beside a word's weight: two words in the query's order, and a word in the body.
+const PAIR_WEIGHT: f32 = 0.3;
+const BODY_WEIGHT: f32 = 0.35;
+
+pub struct Match {
+    pub position: usize,
+    pub score: f32,
+    /// How much of the name is in the query, between 0 and 1.
+    pub named: f32,
+    /// By concept. Empty until the match is refined.
+    pub body_strengths: Vec<f32>,
+}
+
+/// The skills whose name or description matches, best first. Only as many are sorted as are taken.
+pub fn candidates(index: &Index, query: &Query) -> impl Iterator<Item = Match> {
+    let mut sums = vec![(0.0_f32, 0.0_f32); index.entries.len()];
+    for concept in &query.concepts {
+        for posting in &concept.postings {
+            let (score, named) = &mut sums[posting.position as usize];
+            *score += concept.weight * posting.strength;
+            *named = (*named + posting.name_share).min(1.0);
+        }
+    }
+    sums.iter_mut().for_each(|(score, named)| *score *= name_factor(*named));
+    let matching = sums.iter().enumerate().filter(|(_, (score, _))| *score > 0.0);
+    let mut heap: BinaryHeap<_> = matching.map(|(position, (score, _))| order(index, position, *score)).collect();
+    std::iter::from_fn(move || {
+        let (_, Reverse((_, position))) = heap.pop()?;
+        let (score, named) = sums[position];
+        Some(Match { position, score, named, body_strengths: Vec::new() })
+    })
+}
+
+/// Adds what word order and bodies say, and sorts again. No score falls, so the rest stay behind these.
+pub fn refine(index: &Index, query: &Query, matches: &mut [Match], library: &dyn Library) {
+    let scanner = BodyScanner::new(query);
+    for found in matches.iter_mut() {
+        found.body_strengths = scanner.strengths(&library.body(found.position));
+        let in_body = query.concepts.iter().zip(&found.body_strengths).map(|(concept, part)| concept.weight * part);
+
+        let mut pairs: Vec<_> =
+            index.entries[found.position].phrases(2).filter_map(|pair| query.pairs.get(pair)).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        let in_order = pairs.into_iter().flatten().map(|&concept| query.concepts[concept].weight);
+
+        let gain = BODY_WEIGHT * in_body.sum::<f32>() + PAIR_WEIGHT * in_order.sum::<f32>();
+        found.score += gain * name_factor(found.named);
+    }
+    matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
+}
+
+fn name_factor(named: f32) -> f32 {
+    1.0 + NAMED_GAIN * named
+}
+
+/// Greatest for the best. The bits of positive floats sort as the floats do.
+fn order(index: &Index, position: usize, score: f32) -> (u32, Reverse<(&str, usize)>) {
+    (score.to_bits(), Reverse((&index.entries[position].name, position)))
+}
