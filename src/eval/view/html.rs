@@ -49,7 +49,7 @@ fn tiles(report: &SelectionReport) -> String {
         tile("F1", Unit::Share, own.f1, ("BM25", bm25.f1)),
         tile("Shortlist recall", Unit::Share, own.shortlist_recall, ("BM25", bm25.shortlist_recall)),
         tile("Skills listed", Unit::Mean, own.selected, ("all skills", all.selected)),
-        tile("Tokens in every request", Unit::Count, own.section_tokens, ("all skills", all.section_tokens)),
+        tile("Section tokens", Unit::Count, own.section_tokens, ("all skills", all.section_tokens)),
     ];
     format!(r#"<div class="tiles">{}</div>"#, tiles.concat())
 }
