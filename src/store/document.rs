@@ -8,10 +8,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::jsonc;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::{files, text};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
+/// A parsed value takes a hundred times the bytes of the shortest text for one.
+const MAX_VALUES: usize = 500_000;
+const MAX_CAUSE_CHARS: usize = 300;
 const DRAFT_PREFIX: &str = ".skillsift-draft-";
 
 pub type Fields = Map<String, Value>;
@@ -28,8 +32,8 @@ pub fn read(path: &Path, newest: u64) -> Result<Option<Fields>> {
         let cause = format!("has merge-conflict markers at line {}", line + 1);
         return Err(Error::at(path, cause).next("Resolve the conflict; the file was left as it is."));
     }
-    let fields: Fields =
-        serde_json::from_str(&text).map_err(|cause| unreadable(path, format!("invalid JSON ({cause})")))?;
+    check_size(&text).map_err(|cause| unreadable(path, cause))?;
+    let fields = jsonc::parse(&text).map_err(|cause| unreadable(path, cause))?;
     match fields.get("version").and_then(Value::as_u64) {
         Some(version) if version > newest => {
             let cause = format!("has version {version}, and this skillsift reads up to version {newest}");
@@ -42,11 +46,27 @@ pub fn read(path: &Path, newest: u64) -> Result<Option<Fields>> {
 /// An error names the field at fault.
 pub fn interpret<T: DeserializeOwned>(path: &Path, mut fields: Fields) -> Result<T> {
     fields.retain(|_, value| !value.is_null());
-    serde_path_to_error::deserialize(Value::Object(fields)).map_err(|cause| unreadable(path, cause))
+    let in_plain_words = |cause: String| {
+        cause
+            .replace("expected usize", "expected a whole number from 0 up")
+            .replace("expected f64", "expected a number")
+    };
+    serde_path_to_error::deserialize(Value::Object(fields))
+        .map_err(|cause| unreadable(path, in_plain_words(cause.to_string())))
 }
 
 pub fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
+    let cause = text::one_line(&text::clip(&cause.to_string(), MAX_CAUSE_CHARS));
     Error::at(path, cause).next("Mend the file or delete it; it was left as it is.")
+}
+
+fn check_size(text: &str) -> io::Result<()> {
+    let values = memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes()).count();
+    if text.len() as u64 <= MAX_FILE_BYTES && values <= MAX_VALUES {
+        return Ok(());
+    }
+    let (values, size) = (text::thousands(MAX_VALUES), MAX_FILE_BYTES >> 20);
+    Err(io::Error::other(format!("larger than the limit of {values} values or {size} MiB")))
 }
 
 /// The caller holds the file's lock.
@@ -54,10 +74,12 @@ pub fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
     // Writing through a link keeps a file that a dotfile manager owns linked.
     let path = &dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().unwrap_or(path);
-    let text = serde_json::to_string_pretty(value)? + "\n";
-    if files::read_text(path, MAX_FILE_BYTES).is_ok_and(|old| old.lines().eq(text.lines())) {
+    let old = files::read_text(path, MAX_FILE_BYTES).unwrap_or_default();
+    let text = jsonc::render(&serde_json::from_value(serde_json::to_value(value)?)?, &old);
+    if old.lines().eq(text.lines()) {
         return Ok(());
     }
+    check_size(&text)?;
     fs::create_dir_all(folder)?;
     remove_abandoned_drafts(folder);
     let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;

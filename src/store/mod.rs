@@ -1,6 +1,7 @@
 //! Reads and writes the selection file, the user's settings and personal state. Decides nothing.
 
 mod document;
+mod jsonc;
 mod lock;
 mod personal;
 mod project;

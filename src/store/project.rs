@@ -1,5 +1,6 @@
 //! Where one project's files are, and locked changes to them.
 
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -77,7 +78,14 @@ impl ProjectStore {
             let refusals = [ErrorKind::PermissionDenied, ErrorKind::ReadOnlyFilesystem, ErrorKind::AlreadyExists];
             match document::write(&file, &fields) {
                 Err(cause) if refusals.contains(&cause.kind()) && !holds_it(&file) => {}
-                written => return written.map_err(|cause| document::unsaved(&file, cause)),
+                Err(cause) => return Err(document::unsaved(&file, cause)),
+                Ok(()) => {
+                    // It has moved into the project. Left behind, it would return when that file is deleted.
+                    if let Some(moved) = old_file.filter(|old| *old != file) {
+                        let _ = fs::remove_file(moved);
+                    }
+                    return Ok(());
+                }
             }
         }
         let file = self.personal_selection_file();

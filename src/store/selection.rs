@@ -11,6 +11,7 @@ use super::version1;
 use crate::error::Result;
 
 const VERSION: u64 = 2;
+const KNOWN_FIELDS: [&str; 5] = ["version", "selectionMethod", "skills", "added", "removed"];
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -23,9 +24,8 @@ pub struct Selection {
     /// Chosen by pi-context-skills, which never saw most roots.
     #[serde(skip)]
     pub inherited: bool,
-    /// The file as read, for the fields that this version does not know.
     #[serde(skip)]
-    pub(super) original: Fields,
+    pub(super) unknown_fields: Fields,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,7 +72,9 @@ impl Selection {
                 *entry = json!({ "name": entry });
             }
         }
-        Ok(Some(Self { original: fields.clone(), ..document::interpret(path, fields)? }))
+        let unknown_fields = fields.iter().filter(|(key, _)| !KNOWN_FIELDS.contains(&key.as_str()));
+        let unknown_fields = unknown_fields.map(|(key, value)| (key.clone(), value.clone())).collect();
+        Ok(Some(Self { unknown_fields, ..document::interpret(path, fields)? }))
     }
 
     pub(super) fn to_fields(&self) -> Fields {
@@ -81,15 +83,9 @@ impl Selection {
         skills.dedup_by(|a, b| a.name == b.name);
         // An inherited choice is as provisional as the local ranker's, and version 2 has one word for that.
         let method = if self.inherited && self.method == Method::Llm { Method::Local } else { self.method };
-        let known = [
-            ("version", json!(VERSION)),
-            ("selectionMethod", json!(method)),
-            ("skills", json!(skills)),
-            ("added", json!(self.added)),
-            ("removed", json!(self.removed)),
-        ];
-        let mut fields: Fields = known.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
-        for (key, value) in &self.original {
+        let known = [json!(VERSION), json!(method), json!(skills), json!(self.added), json!(self.removed)];
+        let mut fields: Fields = KNOWN_FIELDS.map(String::from).into_iter().zip(known).collect();
+        for (key, value) in &self.unknown_fields {
             fields.entry(key).or_insert_with(|| value.clone());
         }
         fields

@@ -25,7 +25,7 @@ pub fn import(path: &Path, mut fields: Fields, name_at: &dyn Fn(&str) -> Option<
     let locations = old.enabled_skill_locations.iter().map(|location| location.replace('\\', "/"));
     let names = locations.map(|location| name_at(&location).unwrap_or_else(|| likely_name(&location)));
     let names: Vec<String> = names.filter(|name| !name.is_empty()).collect();
-    let selection = Selection { original: fields, ..Selection::default() };
+    let selection = Selection { unknown_fields: fields, ..Selection::default() };
     if old.auto_generated == Some(false) || old.selection_method.as_deref() == Some("manual") {
         return Ok(Selection { added: names.into_iter().collect(), ..selection });
     }
