@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frontmatter::{self, Frontmatter};
 use super::roots::{Candidate, Haul};
-use super::{Problem, Root, Skill, Source, Trouble, Trust};
+use super::walk::Walk;
+use super::{Problem, Root, Scope, Skill, Source, Trouble, Trust};
 use crate::places::Places;
 use crate::text;
 
@@ -45,7 +46,8 @@ impl Catalog {
     /// The problems, with each ignored folder opened to name the skills it hides.
     pub fn problems_by_skill(&self) -> Vec<Problem> {
         let open = |problem: &Problem| match problem.trouble {
-            Trouble::Ignored { .. } => hidden_skills(&problem.path)
+            Trouble::Ignored { .. } => self
+                .hidden_skills(&problem.path)
                 .map(|skill| Problem { path: skill.path, name: skill.name, trouble: problem.trouble.clone() })
                 .collect(),
             _ => vec![problem.clone()],
@@ -67,6 +69,14 @@ impl Catalog {
         }
     }
 
+    fn hidden_skills(&self, path: &Path) -> impl Iterator<Item = Skill> + use<> {
+        let mut haul = Haul::default();
+        let root = self.roots.iter().find(|root| path.starts_with(&root.path));
+        let found = Walk { confined_to: root.and_then(Root::boundary), ..Walk::default() }.run(path);
+        haul.add(Root { path: path.to_owned(), source: Source::SkillPaths, scope: Scope::User }, found);
+        Self::read(haul).skills.into_iter()
+    }
+
     fn read(Haul { roots, mut candidates, problems }: Haul) -> Self {
         let mut files = FxHashSet::with_capacity_and_hasher(candidates.len(), Default::default());
         candidates.retain_mut(|candidate| files.insert(std::mem::take(&mut candidate.at.real).into_os_string()));
@@ -79,10 +89,6 @@ impl Catalog {
         }
         catalog
     }
-}
-
-fn hidden_skills(path: &Path) -> impl Iterator<Item = Skill> {
-    Catalog::of_paths(&[path.to_owned()]).skills.into_iter()
 }
 
 fn load(Candidate { at, source, scope, exclusion }: Candidate) -> (Option<Skill>, Option<Box<Problem>>) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::files;
+use crate::{files, text};
 
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
 const MAX_FRONTMATTER_BYTES: u64 = 64 << 10;
@@ -45,6 +45,8 @@ pub fn parse(text: &str) -> Result<Frontmatter, String> {
             "no frontmatter: the file must open with `---`".into()
         });
     };
+    // YAML forbids control characters, which Pi lets through and which would be dropped later anyway.
+    let yaml = &yaml.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), "");
     // Pi does accept a closing bracket at the margin.
     let as_in_pi =
         if yaml.contains("\n]") || yaml.contains("\n}") { Indentation::Relaxed } else { Indentation::Strict };
@@ -52,11 +54,12 @@ pub fn parse(text: &str) -> Result<Frontmatter, String> {
         Ok(fields) => (fields, (!text.starts_with("---")).then(|| "blank space before the opening `---`".into())),
         Err(cause) => {
             let relaxed = |yaml: &str| parse_yaml(yaml, Indentation::Relaxed);
-            let repaired = relaxed(yaml).or_else(|_| relaxed(&with_plain_values_as_blocks(yaml)));
+            let repaired = relaxed(yaml).or_else(|_| relaxed(&with_invalid_fields_as_blocks(yaml)));
             (repaired.map_err(|_| cause.clone())?, Some(cause))
         }
     };
-    let text_of = |key: &str| fields[key].as_str().filter(|value| !value.trim().is_empty()).map(str::to_owned);
+    let text_of =
+        |key: &str| fields[key].as_str().filter(|value| !text::inert(value).trim().is_empty()).map(str::to_owned);
     Ok(Frontmatter {
         name: text_of("name"),
         description: text_of("description"),
@@ -92,32 +95,31 @@ fn parse_yaml(yaml: &str, indentation: Indentation) -> Result<Value, String> {
         strict_indentation: indentation == Indentation::Strict,
         with_snippet: false,
         non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
-        budget: serde_saphyr::budget! { max_events: 20_000, max_nodes: 10_000, max_depth: 32 },
+        budget: serde_saphyr::budget! { max_events: 20_000, max_nodes: 10_000, max_depth: 32, max_total_scalar_bytes: 1 << 20 },
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 2_000 },
     };
     serde_saphyr::from_str_with_options(yaml, options).map_err(|cause| format!("invalid YAML ({cause})"))
 }
 
 /// Other agents accept `description: Deploy: staging first`. As a block scalar it is valid, and means the same.
-fn with_plain_values_as_blocks(yaml: &str) -> String {
-    let mut repaired = String::new();
-    let mut in_block = false;
-    for line in yaml.lines() {
-        if in_block && (line.starts_with([' ', '\t']) || line.is_empty()) {
-            repaired += &format!("  {}\n", line.trim());
-            continue;
-        }
-        let field = line.split_once(':').filter(|(key, _)| !key.starts_with([' ', '\t', '#', '-']));
-        let invalid = field.filter(|(key, value)| {
-            let plain = !value.trim_start().starts_with(['"', '\'', '|', '>', '&']);
-            plain && (*key == "description" || parse_yaml(line, Indentation::Relaxed).is_err())
-        });
-        in_block = invalid.is_some();
-        repaired += &match invalid {
-            Some((key, value)) if value.trim().is_empty() => format!("{key}: >-\n"),
-            Some((key, value)) => format!("{key}: >-\n  {}\n", value.trim()),
-            None => format!("{line}\n"),
-        };
-    }
-    repaired
+fn with_invalid_fields_as_blocks(yaml: &str) -> String {
+    // Text pasted from a web page has no-break spaces.
+    let yaml = yaml.replace(":\u{a0}", ": ");
+    let lines: Vec<&str> = yaml.lines().collect();
+    let fields = lines.chunk_by(|_, next| next.is_empty() || next.starts_with([' ', '\t', '-']));
+    fields.map(|lines| lines.join("\n")).map(|field| as_block(&field).unwrap_or(field) + "\n").collect()
+}
+
+/// `None` for a field that is valid, or whose writer plainly meant YAML's own syntax.
+fn as_block(field: &str) -> Option<String> {
+    let (key, value) = field.split_once(':').filter(|(key, _)| !key.contains(['\n', '#']))?;
+    let value = value.trim();
+    let text = match value.chars().next()? {
+        '|' | '>' | '&' => return None,
+        quote @ ('"' | '\'') if !value[1..].contains(quote) => return None,
+        quote @ ('"' | '\'') => value[1..].strip_suffix(quote).unwrap_or(value),
+        _ => value,
+    };
+    let block: String = text.lines().map(|line| format!("\n  {}", line.trim())).collect();
+    parse_yaml(field, Indentation::Relaxed).is_err().then(|| format!("{key}: >-{block}"))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 
 #[derive(Default)]
 pub struct Patterns {
@@ -14,7 +14,7 @@ struct Rule {
     written: String,
     effect: Effect,
     target: String,
-    glob: Option<GlobMatcher>,
+    glob: Option<GlobSet>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +80,7 @@ impl Rule {
         let glob = matches!(effect, Effect::Keep | Effect::Exclude)
             .then(|| GlobBuilder::new(&target).literal_separator(true).build().ok())
             .flatten();
-        Self { written: written.to_owned(), effect, glob: glob.map(|glob| glob.compile_matcher()), target }
+        Self { written: written.to_owned(), effect, glob: glob.and_then(|glob| GlobSet::new([glob]).ok()), target }
     }
 
     fn matches(&self, spellings: &[[String; 3]]) -> bool {

@@ -29,7 +29,8 @@ impl PiSettings {
 
     /// The provider and the model's id.
     pub fn default_model(&self) -> Option<(Option<&str>, &str)> {
-        Some((self.fields["defaultProvider"].as_str(), self.fields["defaultModel"].as_str()?))
+        let set = |key: &str| self.fields[key].as_str().filter(|value| !value.trim().is_empty());
+        Some((set("defaultProvider"), set("defaultModel")?))
     }
 
     pub(super) fn folder(&self) -> &Path {

@@ -16,6 +16,13 @@ pub struct Root {
     pub scope: Scope,
 }
 
+impl Root {
+    /// Nobody was asked about a project's `.claude/skills`, so it may not reach beyond the project.
+    pub(super) fn boundary(&self) -> Option<&Path> {
+        self.path.ancestors().nth(2).filter(|_| (self.source, self.scope) == (Source::Claude, Scope::Project))
+    }
+}
+
 pub struct Candidate {
     pub at: Location,
     pub source: Source,
@@ -56,9 +63,9 @@ impl Haul {
 
         let claude = project.join(".claude").join("skills");
         if trust == Trust::Trusted {
-            // Nobody was asked about this folder, so it may not reach beyond the project.
-            let found = Walk { confined_to: Some(project), ..Walk::default() }.run(&claude);
-            haul.add(Root { path: claude, source: Source::Claude, scope: Scope::Project }, found);
+            let root = Root { path: claude, source: Source::Claude, scope: Scope::Project };
+            let found = Walk { confined_to: root.boundary(), ..Walk::default() }.run(&root.path);
+            haul.add(root, found);
         } else {
             let pi_folders = project_agents.into_iter().chain([places.cwd.join(".pi")]).filter(|_| own.is_none());
             let refused = pi_folders.map(|folder| folder.join("skills")).chain([claude]).filter(|path| path.exists());
@@ -94,7 +101,7 @@ impl Haul {
         }
     }
 
-    fn add(&mut self, root: Root, found: Found) {
+    pub fn add(&mut self, root: Root, found: Found) {
         self.add_filtered(root, found, Path::new(""), |_| None);
     }
 

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -52,6 +53,8 @@ enum Visit {
     File(Location),
     Problem(Problem),
     Folder(Box<Folder>),
+    /// A link to a folder that another link leads to. Opening each of many such would take quadratic time.
+    Repeat(Location),
 }
 
 struct Folder {
@@ -65,6 +68,7 @@ struct Folder {
 struct Progress {
     found: Found,
     entered: FxHashSet<PathBuf>,
+    link_targets: Mutex<FxHashSet<PathBuf>>,
     visited: usize,
 }
 
@@ -87,6 +91,7 @@ impl Walk<'_> {
     fn record(&self, visit: Visit, progress: &mut Progress) {
         match visit {
             Visit::Nothing => {}
+            Visit::Repeat(at) => self.record(revisited(&at), progress),
             Visit::File(at) => progress.found.files.push(at),
             Visit::Problem(problem) => progress.found.problems.push(problem),
             Visit::Folder(folder) if progress.visited > MAX_ENTRIES || folder.depth > MAX_DEPTH => {
@@ -94,21 +99,27 @@ impl Walk<'_> {
                 self.record(skipped(&folder.at.path, limit), progress);
             }
             Visit::Folder(folder) if !progress.entered.insert(folder.at.real.clone()) => {
-                let parent = folder.at.path.parent().and_then(|parent| dunce::canonicalize(parent).ok());
-                if parent.is_some_and(|parent| parent.starts_with(&folder.at.real)) {
-                    self.record(skipped(&folder.at.path, "a link loop"), progress);
-                }
+                self.record(revisited(&folder.at), progress);
             }
             Visit::Folder(folder) => {
                 progress.visited += folder.entries.len();
-                let visits: Vec<Visit> =
-                    folder.entries.par_iter().with_min_len(32).map(|entry| self.visit(&folder, entry)).collect();
-                visits.into_iter().for_each(|visit| self.record(visit, progress));
+                let visit = |entry| self.visit(&folder, entry, &progress.link_targets);
+                let visits: Vec<Visit> = folder.entries.par_iter().with_min_len(32).map(visit).collect();
+                for visit in visits {
+                    match visit {
+                        Visit::Repeat(at) if !progress.entered.contains(&at.real) => {
+                            let real = at.real.clone();
+                            self.record(self.open(at, &folder.rules, folder.depth + 1), progress);
+                            progress.entered.insert(real);
+                        }
+                        visit => self.record(visit, progress),
+                    }
+                }
             }
         }
     }
 
-    fn visit(&self, folder: &Folder, entry: &Entry) -> Visit {
+    fn visit(&self, folder: &Folder, entry: &Entry, link_targets: &Mutex<FxHashSet<PathBuf>>) -> Visit {
         if entry.name.as_encoded_bytes().starts_with(b".") || entry.name == "node_modules" {
             return Visit::Nothing;
         }
@@ -119,10 +130,17 @@ impl Walk<'_> {
         let takes_loose_files = (self.loose_files == LooseFiles::AtTop) == (folder.depth == 0);
         let is_skill_file = entry.name == "SKILL.md" || (kind.is_file() && takes_loose_files && is_markdown(&at.path));
         if !kind.is_dir() && !is_skill_file {
-            return Visit::Nothing;
+            let is_misnamed = ["SKILL.md", "SKILL.md.txt"].iter().any(|name| entry.name.eq_ignore_ascii_case(name));
+            return if is_misnamed {
+                skipped(&at.path, "the file must be named exactly SKILL.md")
+            } else {
+                Visit::Nothing
+            };
         }
+        let is_repeat = || !link_targets.lock().expect("no holder panics").insert(at.real.clone());
         match folder.rules.hiding(&at.path, kind.is_dir()) {
             Some(trouble) => Visit::Problem(Problem::new(&at.path, trouble)),
+            None if kind.is_dir() && entry.kind.is_symlink() && is_repeat() => Visit::Repeat(at),
             None if kind.is_dir() => self.open(at, &folder.rules, folder.depth + 1),
             None => Visit::File(at),
         }
@@ -169,7 +187,22 @@ impl Walk<'_> {
 
 fn list(folder: &Path) -> io::Result<Vec<Entry>> {
     let entry = |entry: fs::DirEntry| Ok(Entry { kind: entry.file_type()?, name: entry.file_name() });
-    fs::read_dir(folder)?.take(MAX_ENTRIES).map(|listed| entry(listed?)).collect()
+    let entries: Vec<_> =
+        fs::read_dir(folder)?.take(MAX_ENTRIES + 1).map(|listed| entry(listed?)).collect::<io::Result<_>>()?;
+    if entries.len() > MAX_ENTRIES {
+        return Err(io::Error::other(format!("past the limit of {MAX_ENTRIES} entries in one root")));
+    }
+    Ok(entries)
+}
+
+/// A second path to a folder is a fault only if it lies inside that folder.
+fn revisited(at: &Location) -> Visit {
+    let parent = at.path.parent().and_then(|parent| dunce::canonicalize(parent).ok());
+    if parent.is_some_and(|parent| parent.starts_with(&at.real)) {
+        skipped(&at.path, "a link loop")
+    } else {
+        Visit::Nothing
+    }
 }
 
 fn is_markdown(path: &Path) -> bool {
