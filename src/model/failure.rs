@@ -52,6 +52,9 @@ impl Failure {
             }
             Some(408 | 429 | 500..) if !said.contains("insufficient_quota") => Self::Busy { message, retry_after },
             Some(401 | 403) => Self::Final(Error::new(message).next(CHECK_KEY)),
+            Some(300..=399) => {
+                Self::Final(Error::new(message).next("Redirects are not followed; give the final address."))
+            }
             Some(404) => Self::Final(Error::new(message).next("Check the model's name and address.")),
             _ => Self::Final(Error::new(message)),
         }

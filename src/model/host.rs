@@ -61,7 +61,7 @@ pub(super) fn parse_assistant_message(message: &Value) -> Result<Reply, Failure>
     if message["stopReason"].is_null() {
         return Err(Failure::Final(Error::new("Pi's reply holds no message")));
     }
-    let read: u64 =
-        ["input", "cacheRead", "cacheWrite"].iter().filter_map(|kind| message["usage"][kind].as_u64()).sum();
+    let counts = ["input", "cacheRead", "cacheWrite"].iter().filter_map(|kind| message["usage"][kind].as_u64());
+    let read = counts.fold(0, u64::saturating_add);
     Ok(Reply { text, cut_off: message["stopReason"] == "length", prompt_tokens: (read > 0).then_some(read as usize) })
 }

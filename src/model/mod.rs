@@ -5,7 +5,7 @@ pub mod host;
 mod openai;
 mod pi_command;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::future::BoxFuture;
 use serde_json::Value;
@@ -57,11 +57,12 @@ pub struct Reply {
     pub prompt_tokens: Option<usize>,
 }
 
-/// Tries again, briefly, while the server says that it is busy.
-pub async fn complete_patiently(model: &dyn Model, prompt: &Prompt) -> Result<Reply, Failure> {
+/// Tries again, briefly, while the server says that it is busy. A wait past `deadline` would only hide that cause.
+pub async fn complete_patiently(model: &dyn Model, prompt: &Prompt, deadline: Instant) -> Result<Reply, Failure> {
+    let patience = || MAX_RETRY_DELAY.min(deadline.saturating_duration_since(Instant::now()));
     for delay in RETRY_DELAYS {
         match model.complete(prompt).await {
-            Err(Failure::Busy { retry_after, .. }) if retry_after.unwrap_or(delay) <= MAX_RETRY_DELAY => {
+            Err(Failure::Busy { retry_after, .. }) if retry_after.unwrap_or(delay) <= patience() => {
                 tokio::time::sleep(retry_after.unwrap_or(delay)).await;
             }
             settled => return settled,

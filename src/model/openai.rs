@@ -10,6 +10,7 @@ use async_openai::error::OpenAIError;
 use async_openai::middleware::HttpRequestFactory;
 use futures_util::future::BoxFuture;
 use http::header::{AUTHORIZATION, HeaderValue, RETRY_AFTER};
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{Failure, MAX_REPLY_BYTES, Model, Prompt, Reply};
@@ -22,6 +23,9 @@ const OPTIONAL: [(&str, &[&str]); 4] = [
     ("temperature", &["temperature"]),
     ("response_format", &["response_format", "schema", "grammar", "structured output"]),
 ];
+
+/// A shorter key may be an ordinary word, which local servers take as a placeholder.
+const SECRET_KEY_BYTES: usize = 12;
 
 pub struct OpenAi {
     client: Client<OpenAIConfig>,
@@ -56,20 +60,20 @@ impl OpenAi {
         let url = url.ok_or_else(|| {
             Error::new("The base URL is not an HTTP address").next("Write it like http://localhost:8080/v1.")
         })?;
-        let key = key.trim();
-        if HeaderValue::from_str(key).is_err() {
-            return Err(Error::new("OPENAI_API_KEY holds a control character").next("Set it again, on one line."));
-        }
+        let key = header_text("OPENAI_API_KEY", key)?;
+        // The library would read these two by itself, and panic on a pasted line break.
+        let from_env = |name| header_text(name, &std::env::var(name).unwrap_or_default());
+        let config = OpenAIConfig::new().with_api_base(base_url).with_api_key(&key);
+        let config = config.with_org_id(from_env("OPENAI_ORG_ID")?).with_project_id(from_env("OPENAI_PROJECT_ID")?);
         // A redirect would send the project's summary to a server that nobody named.
         let http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
         // Plain HTTP needs no certificates, and loading them fails on a machine that has none.
         let http = if url.scheme() == "http" { http.tls_certs_only([]) } else { http };
         let http = http.build().map_err(|cause| Error::new(format!("HTTP is unavailable: {}", root_cause(&cause))))?;
-        let config = OpenAIConfig::new().with_api_base(base_url).with_api_key(key);
         let client = Client::build(http.clone(), config)
             .with_http_service(tower::service_fn(move |request| exchange(http.clone(), request)));
         let origin = url.origin().ascii_serialization();
-        Ok(Self { client, model: model.to_owned(), key: key.to_owned(), origin, refused: Mutex::default() })
+        Ok(Self { client, model: model.to_owned(), key, origin, refused: Mutex::default() })
     }
 
     fn body(&self, prompt: &Prompt) -> Value {
@@ -91,21 +95,42 @@ impl OpenAi {
             let refusal = match self.client.chat().create_byot::<_, Value>(&body).await {
                 Ok(completion) => match embedded_refusal(&completion) {
                     Some(refusal) => refusal,
-                    None => return parse_completion(&completion),
+                    None if self.key.len() < SECRET_KEY_BYTES => return parse_completion(&completion),
+                    None => {
+                        return parse_completion(&completion)
+                            .map(|reply| Reply { text: self.mask(&reply.text), ..reply });
+                    }
                 },
                 Err(OpenAIError::Boxed(error)) if error.is::<Refusal>() => *error.downcast().expect("just checked"),
                 Err(error) => return Err(Failure::Final(self.unreachable(&error))),
             };
-            let said = if self.key.is_empty() { refusal.body } else { refusal.body.replace(&self.key, "[key]") };
+            // Writing JSON afresh undoes escapes that would hide the key.
+            let said = serde_json::from_str(&refusal.body).map_or(refusal.body, |body: Value| body.to_string());
+            let said = self.mask(&said);
             let failure = Failure::from_server(Some(refusal.status), &said, refusal.retry_after);
             let blamed = OPTIONAL.iter().find(|(name, words)| {
                 body.get(name).is_some() && words.iter().any(|word| said.to_lowercase().contains(word))
             });
             match (blamed, &failure) {
-                (Some((name, _)), Failure::Final(_)) if matches!(refusal.status, 400 | 422) => {
+                (Some((name, _)), Failure::Final(_) | Failure::Busy { .. })
+                    if matches!(refusal.status, 400 | 422 | 500 | 501) =>
+                {
                     self.refused.lock().expect("no holder panics").insert(name);
                 }
                 _ => return Err(failure),
+            }
+        }
+    }
+
+    /// A placeholder such as `x` is masked only as a whole word, or it would garble `max_tokens`.
+    fn mask(&self, text: &str) -> String {
+        let key = regex::escape(&self.key);
+        match self.key.len() {
+            0 => text.to_owned(),
+            SECRET_KEY_BYTES.. => text.replace(&self.key, "[key]"),
+            _ => {
+                let alone = Regex::new(&format!(r"(\\[nrt]|(?-u:\b{{start-half}})){key}(?-u:\b{{end-half}})"));
+                alone.expect("a valid pattern").replace_all(text, "${1}[key]").into_owned()
             }
         }
     }
@@ -130,6 +155,11 @@ impl Model for OpenAi {
     }
 }
 
+fn header_text(variable: &str, value: &str) -> Result<String> {
+    let fault = |_| Error::new(format!("{variable} holds a control character")).next("Set it again, on one line.");
+    HeaderValue::from_str(value.trim()).map(|_| value.trim().to_owned()).map_err(fault)
+}
+
 /// Reads a chat completion leniently: only `choices` has to be there.
 pub fn parse_completion(completion: &Value) -> std::result::Result<Reply, Failure> {
     let choice = completion["choices"].get(0).ok_or_else(|| Failure::Final(Error::new("the reply has no choices")))?;
@@ -143,8 +173,11 @@ pub fn parse_completion(completion: &Value) -> std::result::Result<Reply, Failur
 
 /// Gateways answer 200 and put the real status in the body.
 fn embedded_refusal(completion: &Value) -> Option<Refusal> {
-    let error =
-        [&completion["error"], &completion["choices"][0]["error"]].into_iter().find(|error| !error.is_null())?;
+    let says_something = |error: &&Value| {
+        error.as_object().is_some_and(|fields| !fields.is_empty())
+            || error.as_str().is_some_and(|text| !text.is_empty())
+    };
+    let error = [&completion["error"], &completion["choices"][0]["error"]].into_iter().find(says_something)?;
     let status = error["code"].to_string().trim_matches('"').parse().unwrap_or(400);
     Some(Refusal { status, body: json!({ "error": error }).to_string(), retry_after: None })
 }

@@ -1,6 +1,5 @@
 //! Pi's default model, reached through the `pi` command, so that every provider and login works.
 
-use std::env;
 use std::io;
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
@@ -44,8 +43,7 @@ pub struct PiCommand {
 impl PiCommand {
     /// `None` without `pi` on the PATH. Relative entries are skipped, since they would point into the project.
     pub fn find(agent_dir: PathBuf, provider: Option<&str>, model: &str) -> Option<Self> {
-        let folders = env::join_paths(env::split_paths(&env::var_os("PATH")?).filter(|folder| folder.is_absolute()));
-        let program = which::which_in_global("pi", Some(folders.ok()?)).ok()?.next()?;
+        let program = which::which_all_global("pi").ok()?.find(|found| found.is_absolute())?;
         Some(Self { program, agent_dir, provider: provider.map(str::to_owned), model: model.to_owned() })
     }
 

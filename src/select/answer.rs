@@ -5,9 +5,16 @@ use serde_json::{Value, json};
 use crate::{project, text};
 
 const MAX_WHY_CHARS: usize = 160;
-const THINKING_TAGS: [&str; 3] = ["think", "thinking", "reasoning"];
-/// Bounds the work on a reply that is all braces.
-const MAX_OBJECTS_TRIED: usize = 200;
+const THINKING_TAGS: [(&str, &str); 6] = [
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<thought>", "</thought>"),
+    ("<reasoning>", "</reasoning>"),
+    ("[THINK]", "[/THINK]"),
+    ("<|channel|>analysis", "<|channel|>final"),
+];
+/// Bounds the work on a reply that is all braces, where each try may read to the end.
+const MAX_BYTES_TRIED: usize = 16 << 20;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mention {
@@ -19,7 +26,9 @@ pub struct Mention {
 /// Prose may quote the format before the answer, so the first one that names a known skill is preferred.
 pub fn read(reply: &str, is_known: impl Fn(&str) -> bool) -> Option<Vec<Mention>> {
     let reply = without_thinking(reply);
-    let objects = reply.match_indices('{').take(MAX_OBJECTS_TRIED).map(|(at, _)| &reply[at..]);
+    let objects = reply.match_indices('{').map(|(at, _)| &reply[at..]);
+    let objects =
+        objects.filter(|rest| rest[1..].trim_start().starts_with('"')).take(MAX_BYTES_TRIED / (reply.len() + 1));
     let values = objects.filter_map(|rest| serde_json::Deserializer::from_str(rest).into_iter::<Value>().next()?.ok());
     let mut last = None;
     for answer in values.filter_map(|value| mentions(&value)) {
@@ -54,9 +63,9 @@ fn mentions(answer: &Value) -> Option<Vec<Mention>> {
 
 /// Some servers drop the opening tag, and a reply cut off while thinking lacks the closing one.
 fn without_thinking(mut reply: &str) -> &str {
-    for tag in THINKING_TAGS {
-        reply = reply.rsplit(&format!("</{tag}>")).next().unwrap_or_default();
-        if reply.trim_start().starts_with(&format!("<{tag}>")) {
+    for (open, close) in THINKING_TAGS {
+        reply = reply.rsplit(close).next().unwrap_or_default();
+        if reply.trim_start().starts_with(open) {
             return "";
         }
     }

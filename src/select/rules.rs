@@ -1,6 +1,6 @@
 //! What is listed and why: the one function behind the prompt, `list`, `why` and the pickers.
 
-use globset::{Glob, GlobMatcher};
+use globset::{Glob, GlobSet};
 use rustc_hash::FxHashMap;
 
 use crate::skills::{Scope, Skill, Source};
@@ -104,11 +104,12 @@ impl<'a> Rules<'a> {
 }
 
 /// Names and globs over names. A pattern always matches its own text, even if it is no valid glob.
-pub struct NamePatterns<'a>(Vec<(&'a str, Option<GlobMatcher>)>);
+pub struct NamePatterns<'a>(Vec<(&'a str, Option<GlobSet>)>);
 
 impl<'a> NamePatterns<'a> {
     pub fn new(patterns: &'a [String]) -> Self {
-        let compile = |pattern: &str| Glob::new(pattern).ok().map(|glob| glob.compile_matcher());
+        // Unlike a lone matcher, a set does not panic on a glob that is too large to compile.
+        let compile = |pattern: &str| GlobSet::new([Glob::new(pattern).ok()?]).ok();
         let patterns = patterns.iter().map(|pattern| pattern.trim());
         Self(patterns.map(|pattern| (pattern, Self::is_glob(pattern).then(|| compile(pattern)).flatten())).collect())
     }

@@ -1,6 +1,6 @@
 //! One act of choosing, by a model or by the local ranker.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -74,7 +74,7 @@ impl<'a> Task<'a> {
     }
 
     pub async fn ask(&self, model: &dyn Model, time_limit: Duration) -> Result<Chosen, Failure> {
-        let answered = tokio::time::timeout(time_limit, self.converse(model)).await;
+        let answered = tokio::time::timeout(time_limit, self.converse(model, Instant::now() + time_limit)).await;
         answered.unwrap_or(Err(Failure::TimedOut(time_limit)))
     }
 
@@ -104,15 +104,15 @@ impl<'a> Task<'a> {
         Ok(self
             .budget
             .clone()
-            .spend(wanted.filter_map(|(name, why)| Some((*offered.get(name)?, answer::tidy_reason(&why))))))
+            .spend_exactly(wanted.filter_map(|(name, why)| Some((*offered.get(name)?, answer::tidy_reason(&why))))))
     }
 
-    async fn converse(&self, model: &dyn Model) -> Result<Chosen, Failure> {
+    async fn converse(&self, model: &dyn Model, deadline: Instant) -> Result<Chosen, Failure> {
         let mut room = Room { window: model.window(), is_second_try: false };
         let mut shrinks = 0;
         loop {
             let (request, prompt) = self.request(room);
-            let (message, window) = match model::complete_patiently(model, &prompt).await {
+            let (message, window) = match model::complete_patiently(model, &prompt, deadline).await {
                 Ok(reply) => match (tokens_read_if_cut(&reply, request.tokens), self.accept(&reply)) {
                     (Some(read), _) => {
                         (format!("the server read only {read} of {} tokens", request.tokens), Some(read))
@@ -175,7 +175,7 @@ impl<'a> Task<'a> {
 fn tokens_read_if_cut(reply: &Reply, sent: usize) -> Option<usize> {
     // No window is this small: such a count is a placeholder, or leaves out what the server had cached.
     const SMALLEST_WINDOW: usize = 256;
-    let read = reply.prompt_tokens.filter(|&read| read >= SMALLEST_WINDOW)?;
+    let read = reply.prompt_tokens.filter(|read| (SMALLEST_WINDOW..sent).contains(read))?;
     let fills_a_window = read.next_power_of_two() - read <= 8 && read * 100 < sent * 97;
     (fills_a_window || read * 10 < sent * 7).then_some(read)
 }
