@@ -1,5 +1,6 @@
 //! Renders the skills section of a system prompt in Pi's format, and rewrites it in place.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::skills::Skill;
@@ -30,9 +31,9 @@ pub fn location(skill: &Skill) -> String {
 
 /// About how many tokens listing the skill adds to every request.
 pub fn cost(skill: &Skill) -> usize {
-    const MARKUP_TOKENS: usize = 24;
+    const MARKUP_TOKENS: usize = 26;
     let parts = [&skill.name, &skill.description, &*skill.path.to_string_lossy()];
-    MARKUP_TOKENS + parts.into_iter().map(tokens::estimate).sum::<usize>()
+    MARKUP_TOKENS + parts.into_iter().map(|part| tokens::estimate(&escaped(part))).sum::<usize>()
 }
 
 pub fn is_in(prompt: &str) -> bool {
@@ -48,21 +49,26 @@ pub fn rewrite(prompt: &str, skills: &[&Skill]) -> String {
     if anchor.is_some() || sections.iter().any(|section| section.whole.is_some()) {
         sections.retain(|section| section.whole.is_some());
     }
-    let mut rewritten = prompt.to_owned();
     let in_style_of = |model: &str, text: String| match model.split_once('\n') {
         Some((line, _)) if line.ends_with('\r') => text.replace('\n', "\r\n"),
         _ => text,
     };
     if let Some(at) = anchor.filter(|_| sections.is_empty() && !skills.is_empty()) {
-        rewritten.insert_str(at, &in_style_of(&prompt[at..], format!("<skills>\n{}\n</skills>\n\n", render(skills))));
+        let section = in_style_of(&prompt[at..], format!("<skills>\n{}\n</skills>\n\n", render(skills)));
+        return [&prompt[..at], &section, &prompt[at..]].concat();
     }
-    for Section { list: span, whole } in sections.into_iter().rev() {
-        match whole.filter(|_| skills.is_empty() && (anchor.is_some() || !has_bare_lists)) {
-            Some(whole) => rewritten.replace_range(whole, ""),
-            None => rewritten.replace_range(span.clone(), &in_style_of(&prompt[span], list(skills))),
-        }
+    let (mut rewritten, mut copied) = (String::new(), 0);
+    for Section { list: span, whole } in sections {
+        // Text that follows on the closing line would join the line before.
+        let whole = whole.filter(|whole| prompt[whole.end..].lines().next().is_none_or(str::is_empty));
+        let (span, text) = match whole.filter(|_| skills.is_empty() && (anchor.is_some() || !has_bare_lists)) {
+            Some(whole) => (whole, String::new()),
+            None => (span.clone(), in_style_of(&prompt[span], list(skills))),
+        };
+        rewritten.extend([&prompt[copied..span.start], &text]);
+        copied = span.end;
     }
-    rewritten
+    rewritten + &prompt[copied..]
 }
 
 struct Section {
@@ -77,12 +83,14 @@ fn find_all(prompt: &str) -> Vec<Section> {
     let (mut intro, mut open) = (None, None);
     for (number, (at, line)) in own_lines(prompt).enumerate() {
         match line {
-            _ if line == first_intro_line && open.is_none() => intro = Some((number, at)),
+            _ if line == first_intro_line => intro = intro.or(Some((number, at))),
             OPEN => {
                 let close_by = intro.take().filter(|(intro_number, _)| number - intro_number <= MAX_INTRO_LINES);
                 open = Some((at, close_by.map(|(_, intro_at)| intro_at)));
             }
             _ if line.starts_with(CLOSE) => {
+                // A description may quote the introduction.
+                intro = None;
                 let Some((start, intro_at)) = open.take() else { continue };
                 let list = start..at + CLOSE.len();
                 let body = prompt[start + OPEN.len()..at].trim();
@@ -90,6 +98,9 @@ fn find_all(prompt: &str) -> Vec<Section> {
                     sections.push(Section { whole: intro_at.map(|from| wrapped(prompt, from..list.end)), list });
                 }
             }
+            // Other parts of the prompt must not be replaced or removed with a section that seems to span them.
+            "<cwd>" | "</project_context>" => (intro, open) = (None, None),
+            _ if line.starts_with('<') => intro = None,
             _ => {}
         }
     }
@@ -128,5 +139,13 @@ fn list(skills: &[&Skill]) -> String {
 }
 
 pub fn escape(text: &str) -> String {
-    html_escape::encode_text(text).replace('"', "&quot;").replace('\'', "&apos;")
+    escaped(text).into_owned()
+}
+
+fn escaped(text: &str) -> Cow<'_, str> {
+    let markup = html_escape::encode_text(text);
+    if memchr::memchr2(b'"', b'\'', text.as_bytes()).is_none() {
+        return markup;
+    }
+    markup.replace('"', "&quot;").replace('\'', "&apos;").into()
 }

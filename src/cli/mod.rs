@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::service::{Chooser, Occasion, Workspace};
 use crate::skills::Trust;
-use crate::store::Selector;
+use crate::store::{Method, Selector};
 use crate::{rpc, text};
 
 /// Wide enough that a piped table keeps whole reasons.
@@ -107,9 +107,9 @@ fn with_chooser(cli: &Cli, context: Context, command: impl FnOnce(Chooser) -> Re
     let before = workspace.snapshot()?;
     let model = cli.model.resolve(&workspace.places)?;
     let mut output = command(model.as_deref().map_or(Chooser::Local, Chooser::Model))?;
-    let chose = !before.stands() || !matches!(cli.command, Command::Select { .. });
+    let stood = before.stands() && matches!(cli.command, Command::Select { .. });
     let note = match (before.settings.selector, &model) {
-        _ if !chose || workspace.catalog.skills.is_empty() => None,
+        _ if stood || workspace.snapshot()?.method() != Some(Method::Local) => None,
         (Selector::Local, _) => Some("Chosen by the local ranker, as your `selector` setting says."),
         (_, None) if cli.model.local => {
             Some("Chosen by the local ranker. Pi's next session asks its model and replaces this.")

@@ -27,6 +27,9 @@ pub fn choose(context: Context, occasion: Occasion, chooser: Chooser) -> Result<
     let difference = Difference::between(workspace, &before, &after);
     let (over_budget, warning) = match &outcome {
         Outcome::Stood => (&[][..], Some(format!("The saved selection stands. `{program} reset` chooses again."))),
+        Outcome::NothingToChoose if !workspace.catalog.skills.is_empty() => {
+            (&[][..], Some("Nothing is left to choose: a rule lists or hides every skill, or maxSkills is 0.".into()))
+        }
         Outcome::NothingToChoose => (
             &[][..],
             Some(format!("There are no skills to choose from. `{program} doctor` shows where they are looked for.")),

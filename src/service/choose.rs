@@ -64,6 +64,13 @@ impl Workspace {
         if is_settled(&before) {
             return Ok(Outcome::Stood);
         } else if pool.offered.is_empty() || before.settings.max_skills == 0 {
+            // A reset still drops what it is asked to drop, and still marks a new root.
+            if matches!(occasion, Occasion::Reset { here, .. } if here || before.file.is_some()) {
+                let stays = before.stands() && !matches!(occasion, Occasion::Reset { all: true, .. });
+                let method = if stays { before.selection.method } else { Method::Local };
+                self.save(occasion, &before, method, &Chosen::default())?;
+                let _ = self.store.update_personal(|personal| personal.updates.clear());
+            }
             return Ok(Outcome::NothingToChoose);
         }
 
@@ -171,7 +178,7 @@ impl Workspace {
             }
             let previous = std::mem::replace(&mut selection.skills, chosen.skills.clone());
             for old in previous {
-                match selection.skills.iter_mut().find(|new| new.name == old.name) {
+                match selection.skills[..chosen.skills.len()].iter_mut().find(|new| new.name == old.name) {
                     Some(new) => new.unknown_fields = old.unknown_fields,
                     None if was_not_ours_to_judge(&old.name) => selection.skills.push(old),
                     None => {}

@@ -96,6 +96,7 @@ impl Workspace {
             );
         }
         for name in snapshot.wanted_names().into_iter().filter(|name| self.catalog.get(name).is_none()) {
+            let name = crate::text::one_line(&crate::text::clip(name, 80));
             found(Severity::Note, "not-installed", format!("{name} is in the selection, but not installed here"));
         }
         findings

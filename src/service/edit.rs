@@ -55,6 +55,10 @@ impl Workspace {
 
     /// A name that the files hold can be edited even where it is not installed.
     fn names_matching(&self, pattern: &String, snapshot: &Snapshot, reach: Reach) -> Result<Vec<String>> {
+        // A name may look like a glob, and then means only itself.
+        if reach == Reach::Project && self.catalog.get(pattern).is_some() {
+            return Ok(vec![pattern.clone()]);
+        }
         let is_recorded = match reach {
             Reach::Project => {
                 snapshot.wanted_names().contains(&**pattern) || snapshot.selection.removed.contains(pattern)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::places::Places;
@@ -35,7 +36,11 @@ pub struct Workspace {
 struct Derived {
     index: OnceLock<SearchIndex>,
     cost_of_all: OnceLock<usize>,
+    by_path_end: OnceLock<ByPathEnd>,
 }
+
+/// The paths and names of skill files.
+type ByPathEnd = FxHashMap<PathBuf, Vec<(PathBuf, String)>>;
 
 /// The files as they were at one moment.
 #[derive(Debug, Clone, Default)]
@@ -151,12 +156,18 @@ impl Workspace {
     /// A version 1 path may come from another home folder, so the skill that shares the longest end with it wins.
     fn name_at(&self, location: &str) -> Option<String> {
         let location = Path::new(location);
-        let needed = 1 + usize::from(location.ends_with("SKILL.md"));
-        let skills = self.catalog.skills.iter().map(|skill| (&skill.path, &skill.name));
-        let shadowed = self.catalog.problems.iter().map(|problem| (&problem.path, &problem.name));
+        let alike = self.derived.by_path_end.get_or_init(|| {
+            let skills = self.catalog.skills.iter().map(|skill| (&skill.path, &skill.name));
+            let shadowed = self.catalog.problems.iter().map(|problem| (&problem.path, &problem.name));
+            let mut by_end = ByPathEnd::default();
+            for (path, name) in skills.chain(shadowed) {
+                by_end.entry(path_end(path)).or_default().push((path.clone(), name.clone()));
+            }
+            by_end
+        });
         let shared = |path: &Path| path.iter().rev().zip(location.iter().rev()).take_while(|(a, b)| a == b).count();
-        let (path, name) = skills.chain(shadowed).rev().max_by_key(|(path, _)| shared(path))?;
-        (shared(path) >= needed).then(|| name.clone())
+        let (_, name) = alike.get(&path_end(location))?.iter().rev().max_by_key(|(path, _)| shared(path))?;
+        Some(name.clone())
     }
 }
 
@@ -181,6 +192,12 @@ impl Snapshot {
         let names = self.selection.skills.iter().map(|choice| &choice.name).chain(&self.selection.added);
         names.filter(|name| !self.selection.removed.contains(*name)).map(String::as_str).collect()
     }
+}
+
+/// As much of a skill's path as tells it from its neighbours.
+fn path_end(path: &Path) -> PathBuf {
+    let folder = path.parent().and_then(Path::file_name).filter(|_| path.ends_with("SKILL.md"));
+    folder.into_iter().chain(path.file_name()).collect()
 }
 
 fn store_for(places: &Places, root: &Path, trust: Trust) -> ProjectStore {
