@@ -1,0 +1,93 @@
+//! `add` and `remove`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, Server, names, write};
+
+fn settings(sandbox: &Sandbox) -> Value {
+    serde_json::from_slice(&fs::read(sandbox.agent_dir().join("skillsift.json")).unwrap()).unwrap()
+}
+
+#[test]
+fn add_and_remove_undo_each_other() {
+    let sandbox = Sandbox::with_library();
+    sandbox.run_with(&Server::choosing(&["rust-style"]), &["select"]).ok();
+    let removed = sandbox.run(&["remove", "rust-style", "--json"]).ok().json();
+    assert_eq!(removed, json!({ "selected": [], "gained": [], "lost": ["rust-style"] }));
+    sandbox.run(&["add", "rust-style", "pdf"]).ok().prints(&["Added to this project: pdf, rust-style"]);
+    let saved = sandbox.selection();
+    assert_eq!((&saved["selectionMethod"], &saved["removed"]), (&json!("llm"), &json!([])));
+    assert_eq!(sandbox.listed(), ["pdf", "rust-style"]);
+}
+
+#[test]
+fn a_first_edit_begins_a_manual_selection_and_says_so() {
+    let sandbox = Sandbox::with_library();
+    sandbox.run(&["add", "pdf"]).ok().warns(&["manual selection", "skillsift reset"]);
+    assert_eq!(sandbox.selection()["selectionMethod"], "manual");
+}
+
+#[test]
+fn a_glob_becomes_names_in_the_project_and_stays_a_glob_in_the_settings() {
+    let sandbox = Sandbox::with_library();
+    sandbox.run(&["add", "*-*"]).ok();
+    assert_eq!(names(&sandbox.selection()["added"]), ["django-views", "rust-style"]);
+    sandbox.run(&["add", "--global", "aws-*"]).ok().warns(&["matches no skill installed so far"]);
+    sandbox.skill("aws-s3", "Text");
+    assert_eq!(sandbox.listed(), ["aws-s3", "django-views", "rust-style"]);
+    sandbox.run(&["remove", "--global", "aws-*"]).ok();
+    assert_eq!(settings(&sandbox), json!({ "always": [], "never": ["aws-*"] }));
+}
+
+#[test]
+fn a_name_that_looks_like_a_glob_means_only_itself() {
+    let sandbox = Sandbox::with_library();
+    sandbox.skill("pd[f]", "Text");
+    assert_eq!(sandbox.run(&["add", "pd[f]", "--json"]).selected(), ["pd[f]"]);
+}
+
+#[test]
+fn one_wrong_name_stops_the_edit_and_gets_advice() {
+    let sandbox = Sandbox::with_library();
+    write(sandbox.skills_dir().join("bare/SKILL.md"), "");
+    for (typed, advice) in [
+        ("rust-stlye", "Did you mean rust-style?"),
+        ("PDF", "Did you mean pdf?"),
+        ("django", "Did you mean django-views?"),
+        ("kubernetes", "skillsift search"),
+        ("", "skillsift search"),
+        ("aws-*", "No skill matches"),
+        ("bare", "skillsift why bare"),
+    ] {
+        sandbox.run(&["add", "slides", typed]).fails(&[advice]);
+    }
+    sandbox.run(&["remove", "--global", "slidse"]).fails(&["Did you mean slides?"]);
+    assert!(!sandbox.selection_path().exists() && !sandbox.agent_dir().join("skillsift.json").exists());
+}
+
+#[test]
+fn an_edit_that_another_rule_overrides_says_so() {
+    let sandbox = Sandbox::with_library();
+    sandbox.settings(json!({ "never": ["p*"] }));
+    sandbox.run(&["add", "pdf"]).ok().warns(&[
+        "pdf is still hidden",
+        "\"p*\"",
+        "`skillsift add --global pdf` lists it",
+    ]);
+    assert_eq!(sandbox.run(&["add", "--global", "pdf", "--json"]).selected(), ["pdf"]);
+}
+
+#[test]
+fn a_name_that_is_not_installed_here_can_be_removed() {
+    let sandbox = Sandbox::with_library();
+    write(sandbox.selection_path(), r#"{"version": 2, "added": ["theirs"]}"#);
+    sandbox.run(&["remove", "theirs"]).ok();
+    assert_eq!(sandbox.run(&["list", "--json"]).json()["notInstalled"], json!([]));
+}
+
+#[test]
+fn without_a_terminal_the_picker_points_to_add_and_remove() {
+    Sandbox::with_library().run(&["edit"]).fails(&["terminal", "add", "remove"]);
+}
