@@ -45,8 +45,8 @@ pub fn parse(text: &str) -> Result<Frontmatter, String> {
             "no frontmatter: the file must open with `---`".into()
         });
     };
-    // YAML forbids control characters, which Pi lets through and which would be dropped later anyway.
-    let yaml = &yaml.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), "");
+    // YAML forbids control characters, which Pi lets through. Their stand-in is dropped later, as they would be.
+    let yaml = &yaml.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), "\u{e0001}");
     // Pi does accept a closing bracket at the margin.
     let as_in_pi =
         if yaml.contains("\n]") || yaml.contains("\n}") { Indentation::Relaxed } else { Indentation::Strict };
