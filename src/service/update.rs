@@ -27,6 +27,9 @@ impl Workspace {
             return Ok(Update::default());
         }
         let snapshot = self.thawed().snapshot()?;
+        if snapshot.file.is_none() {
+            return Ok(Update::default());
+        }
         let rules = self.rules(&snapshot);
         let considered = self.store.considered();
         let summary = project::summarise(&self.root);

@@ -150,7 +150,16 @@ impl Workspace {
     }
 
     pub(super) fn update_selection(&self, change: impl FnOnce(Option<Selection>) -> Option<Selection>) -> Result<()> {
-        self.store.update_selection(&|path| self.name_at(path), change)
+        let mut is_first = false;
+        self.store.update_selection(&|path| self.name_at(path), |saved| {
+            is_first = saved.is_none();
+            change(saved)
+        })?;
+        // They belonged to a selection that has been deleted.
+        if is_first && !self.store.personal().updates.is_empty() {
+            let _ = self.store.update_personal(|personal| personal.updates.clear());
+        }
+        Ok(())
     }
 
     /// A version 1 path may come from another home folder, so the skill that shares the longest end with it wins.

@@ -138,4 +138,9 @@ fn an_update_asks_once_about_a_skill_that_fits_and_not_at_all_about_others() {
         assert_eq!(model.calls.load(Ordering::Relaxed), calls);
     }
     sandbox.run(&["why", "rust-style"]).ok().prints(&["listed (chosen by a personal update: It fits)"]);
+    fs::remove_file(sandbox.selection_path()).unwrap();
+    install(&sandbox, "tokio-tasks");
+    model::block_on(open(&sandbox).update(Chooser::Model(&model))).unwrap();
+    assert_eq!(model.calls.load(Ordering::Relaxed), 2, "there is no selection to update");
+    assert_eq!(sandbox.run(&["add", "slides", "--json"]).selected(), ["slides"], "updates go with their selection");
 }
