@@ -66,6 +66,8 @@ impl Trust {
         };
         let default = &PiSettings::read(&places.agent_dir).fields["defaultProjectTrust"];
         let would_ask = would_ask(places);
+        // Older Pi overlooks a saved refusal where it has nothing to ask about.
+        let verdict = verdict.filter(|&trusted| would_ask || !trusted);
         if !verdict.or(saved).unwrap_or(!would_ask || default == "always") {
             Self::Untrusted
         } else if !would_ask && saved.is_none() && default == "never" {
