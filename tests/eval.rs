@@ -119,8 +119,8 @@ fn files_under(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 
 #[test]
 fn the_shipped_set_meets_its_thresholds() {
-    let thresholds = "--min-recall 0.65 --min-precision 0.85 --min-f1 0.74 --min-shortlist-recall 1 \
-        --max-request-tokens 2000 --max-section-tokens 550 --min-hit1 0.87 --min-hit5 0.93 \
+    let thresholds = "--min-recall 0.9 --min-precision 0.88 --min-f1 0.9 --min-shortlist-recall 1 \
+        --max-request-tokens 2000 --max-section-tokens 650 --min-hit1 0.87 --min-hit5 0.93 \
         --min-right-hints 0.06 --max-needless-hints 0.01";
     Sandbox::new().run(&["eval", EVALS].into_iter().chain(thresholds.split(' ')).collect::<Vec<_>>()).ok();
 }

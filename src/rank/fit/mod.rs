@@ -41,6 +41,9 @@ const SOLID_AFFINITY: f32 = 0.42;
 const SOLID_WEIGHT: f32 = 0.45;
 /// A skill about one corner of a technology may still fit, which a model or a person can tell.
 const NARROW_AFFINITY: f32 = 0.25;
+/// Where a central technology has only a few skills, a narrow name is more often a manner of naming than a corner.
+const FEW: usize = 2;
+const CENTRAL_WEIGHT: f32 = 0.6;
 const LOCAL_SCORE: f32 = 0.37;
 const LOCAL_PICKS: usize = 11;
 const WHY_CHARS: usize = 80;
@@ -125,7 +128,16 @@ impl<'a> Fit<'a> {
         let mut taken = BTreeSet::new();
         let mut covered = BTreeSet::new();
         let mut picks = Vec::new();
-        for found in self.supported(SOLID_AFFINITY).filter(|found| found.score >= LOCAL_SCORE) {
+        let mut named_after = vec![0; self.profile.evidence.len()];
+        self.matches.iter().for_each(|found| named_after[found.topic] += usize::from(found.is_named));
+        let is_best_there_is = |found: &Match| {
+            found.is_named
+                && self.profile.stack_name(found.topic).is_some()
+                && named_after[found.topic] <= FEW
+                && self.profile.weight(found.topic) >= CENTRAL_WEIGHT
+        };
+        let is_solid = |found: &Match| found.affinity >= SOLID_AFFINITY && found.score >= LOCAL_SCORE;
+        for found in self.supported().filter(|found| is_solid(found) || is_best_there_is(found)) {
             let is_covered = is_domain(found.topic) && covered.iter().any(|&topic| builds_on(topic, found.topic));
             if !is_covered && covered.insert(found.topic) && taken.insert(found.skill) {
                 picks.push(self.pick(found));
@@ -149,8 +161,7 @@ impl<'a> Fit<'a> {
     /// Every skill that may fit, best first. No workflow skills.
     pub fn likely(&self) -> Vec<Pick<'a>> {
         let mut taken = BTreeSet::new();
-        let mut found: Vec<&Match> =
-            self.supported(NARROW_AFFINITY).filter(|found| taken.insert(found.skill)).collect();
+        let mut found: Vec<&Match> = self.supported().filter(|found| taken.insert(found.skill)).collect();
         let priority = self.priorities();
         found.sort_by(|a, b| priority[b.skill].total_cmp(&priority[a.skill]));
         found.into_iter().map(|found| self.pick(found)).collect()
@@ -180,10 +191,9 @@ impl<'a> Fit<'a> {
         priority
     }
 
-    /// `named_affinity` is what a skill needs if it is named after a concrete technology.
-    fn supported(&self, named_affinity: f32) -> impl Iterator<Item = &Match> {
-        self.matches.iter().filter(move |found| {
-            found.affinity >= if found.is_named && !is_abstract(found.topic) { named_affinity } else { SOLID_AFFINITY }
+    fn supported(&self) -> impl Iterator<Item = &Match> {
+        self.matches.iter().filter(|found| {
+            found.affinity >= if found.is_named && !is_abstract(found.topic) { NARROW_AFFINITY } else { SOLID_AFFINITY }
                 && self.profile.weight(found.topic) >= SOLID_WEIGHT
                 && (found.is_named || !is_domain(found.topic))
                 && self.skills[found.skill].workflow.is_none()

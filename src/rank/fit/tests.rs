@@ -68,6 +68,17 @@ fn each_central_technology_gets_its_broadest_skill_and_workflows_come_last() {
 }
 
 #[test]
+fn a_narrow_name_counts_against_a_skill_only_among_many() {
+    let corners = [
+        ("phoenix-uploads", "Uploads in Phoenix."),
+        ("phoenix-mailers", "Mailers in Phoenix."),
+        ("phoenix-geocoding", "Geocoding in Phoenix."),
+    ];
+    assert_eq!(picked(&fit(&phoenix_app(), &library(&corners[..1])).local(12)), ["phoenix-uploads"]);
+    assert!(fit(&phoenix_app(), &library(&corners)).local(12).is_empty());
+}
+
+#[test]
 fn likely_skills_include_runners_up_but_no_workflows() {
     let skills = mixed_library();
     let likely = fit(&phoenix_app(), &skills).likely();
