@@ -49,7 +49,7 @@ pub fn tidy_reason(why: &str) -> String {
 pub fn schema(names: &[String], max_skills: usize) -> Value {
     let object = |properties: Value, required: &[&str]| json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false });
     let name = json!({ "type": "string", "enum": names });
-    let entry = object(json!({ "name": name, "why": { "type": "string", "maxLength": 80 } }), &["name", "why"]);
+    let entry = object(json!({ "name": name, "why": { "type": "string", "maxLength": 60 } }), &["name", "why"]);
     object(json!({ "skills": { "type": "array", "items": entry, "maxItems": max_skills } }), &["skills"])
 }
 
