@@ -13,12 +13,14 @@ mod tests;
 
 use index::Index;
 use query::Query;
-use ranking::{Match, candidates, refine};
+use ranking::{Match, by_body_alone, candidates, refine};
 
 use crate::skills::Skill;
 
 /// How many of the best matches have their bodies read.
 const REFINED: usize = 20;
+/// Where no name or description matches, every body is read, if that takes only a moment.
+const MAX_BODIES_SCANNED: usize = 2_000;
 
 /// What a search needs from its caller, by position in the skills that the index was built from.
 pub trait Library: Sync {
@@ -46,6 +48,9 @@ impl SearchIndex {
             .filter(|found| Some(found.position) != named && library.allows(found.position));
         let mut best: Vec<Match> = rest.by_ref().take(REFINED).collect();
         refine(&self.index, &query, &mut best, library);
+        if named.is_none() && best.is_empty() && self.index.entries.len() <= MAX_BODIES_SCANNED {
+            best = by_body_alone(&self.index, &query, library);
+        }
         named.into_iter().chain(best.into_iter().chain(rest).map(|found| found.position)).take(limit).collect()
     }
 

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use rayon::prelude::*;
+
 use super::Library;
 use super::body::BodyScanner;
 use super::index::Index;
@@ -60,6 +62,20 @@ pub fn refine(index: &Index, query: &Query, matches: &mut [Match], library: &dyn
         found.score += gain * name_factor(found.named);
     }
     matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
+}
+
+/// The allowed skills whose body holds every word of the query, best first.
+pub fn by_body_alone(index: &Index, query: &Query, library: &dyn Library) -> Vec<Match> {
+    let scanner = BodyScanner::new(query);
+    let scan = |position: usize| {
+        let body_strengths = scanner.strengths(&library.body(position));
+        let score = body_strengths.iter().copied().reduce(f32::min).filter(|&weakest| weakest > 0.0)?;
+        Some(Match { position, score, named: 0.0, body_strengths })
+    };
+    let allowed = (0..index.entries.len()).into_par_iter().filter(|&position| library.allows(position));
+    let mut matches: Vec<Match> = allowed.filter_map(scan).collect();
+    matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
+    matches
 }
 
 fn name_factor(named: f32) -> f32 {

@@ -114,6 +114,13 @@ fn ties_go_by_name_beyond_the_refined_matches() {
 }
 
 #[test]
+fn a_word_that_no_description_holds_is_found_in_a_body() {
+    let shelf = Shelf { bodies: vec![("hivekeeper", "Trickle oxalic acid in winter.")], ..Shelf::of(SKILLS) };
+    assert_eq!(shelf.search("oxalic"), ["hivekeeper"]);
+    assert!(shelf.search("oxalic zebras").is_empty());
+}
+
+#[test]
 fn a_body_decides_between_like_descriptions() {
     let mut shelf = Shelf::of(&[("kiln-a", "Fire pottery."), ("kiln-b", "Fire pottery.")]);
     shelf.bodies = vec![("kiln-a", "---\nnote: glaze glaze\n---\nClay."), ("kiln-b", "Glazing comes last.")];
