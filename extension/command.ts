@@ -13,9 +13,9 @@ const MARGIN = 3;
 export async function runCommand(link: Link, text: string, ctx: ExtensionContext): Promise<void> {
   const width = ctx.mode === "tui" ? process.stdout.columns - MARGIN : DEFAULT_WIDTH;
   const response = await link.request("command", { text, width: Math.max(width || 0, 0) });
-  if (!response)
+  if (link.hasGivenUp)
     return report(ctx, { level: "warning", text: "[Context-Skills] skillsift is off; /reload starts it again." });
-  const message = response.kind === "picker" ? await openPicker(link, ctx) : response;
+  const message = response?.kind === "picker" ? await openPicker(link, ctx) : response;
   if (message) await show(message, ctx);
 }
 

@@ -1,14 +1,17 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { Text } from "@earendil-works/pi-tui";
+import { matchesKey, Text } from "@earendil-works/pi-tui";
 import { runCommand, withExtraSkills } from "./command.ts";
 import { HINT_TYPE, Link } from "./link.ts";
 import { applyPlan, foldSkillPatches } from "./prompt.ts";
 import type { Hint } from "./protocol.ts";
 import { SearchTool } from "./search-tool.ts";
 
+const INTERRUPTING_KEYS = ["escape", "ctrl+c", "ctrl+d"] as const;
+
 /** Forwards Pi's events to the server, and carries out what it decides. */
 export function register(pi: ExtensionAPI): void {
   let link: Link | undefined;
+  let hasDiscovered = false;
   const searchTool = new SearchTool(pi, async (text) => link?.request("search", { text }));
 
   pi.on("session_start", (_event, ctx) => {
@@ -16,13 +19,20 @@ export function register(pi: ExtensionAPI): void {
     const started = new Link(pi, ctx);
     link = started;
     started.warmUp();
-    if (ctx.mode === "tui") ctx.ui.addAutocompleteProvider((base) => withExtraSkills(started, base));
+    hasDiscovered = false;
+    if (ctx.mode !== "tui") return;
+    ctx.ui.addAutocompleteProvider((base) => {
+      // No event follows the last `resources_discover` handler, but the TUI then rebuilds its completions.
+      if (hasDiscovered) void started.request("start", {});
+      return withExtraSkills(started, base);
+    });
   });
 
-  // Other extensions add their skills during this event, so the list is whole just after it.
+  // Other extensions add their skills during this event, so unless one is slow the list is whole just after it.
   // Print and JSON modes go straight to their prompt, which starts the selection itself.
   pi.on("resources_discover", (_event, ctx) => {
-    if (ctx.hasUI) setTimeout(() => link?.request("start", {}));
+    hasDiscovered = true;
+    if (ctx.mode === "rpc") setTimeout(() => link?.request("start", {}));
   });
 
   pi.on("session_shutdown", () => link?.close());
@@ -32,14 +42,24 @@ export function register(pi: ExtensionAPI): void {
     return expanded ? { action: "transform", text: expanded, images } : undefined;
   });
 
-  pi.on("before_agent_start", async (event) => {
+  pi.on("before_agent_start", async (event, ctx) => {
     const options = event.systemPromptOptions;
     const turn = {
       text: "prompt" in event ? event.prompt : "",
       forcedPrompt: options.forceSystemPrompt,
       canRead: options.selectedTools.some((tool) => tool === "read" || tool === "bash"),
     };
+    // Pi can neither abort nor quit until this handler returns, and gives it no signal.
+    const stopListening = ctx.ui.onTerminalInput((data) => {
+      // Before Pi 1.2 the run has not begun, and cannot be aborted.
+      if (!ctx.isIdle() && INTERRUPTING_KEYS.some((key) => matchesKey(data, key))) {
+        ctx.abort();
+        void link?.request("stopWaiting", {});
+      }
+      return undefined;
+    });
     const plan = await link?.request("prompt", turn, options.skills);
+    stopListening();
     searchTool.offer(plan?.searchTool ?? false, link?.searchTool ?? "");
     if (!plan) return undefined;
     applyPlan(options, plan);

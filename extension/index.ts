@@ -3,6 +3,7 @@ import { report } from "./report.ts";
 
 /** Earlier versions silently ignore a change to the skills of a run. */
 const OLDEST_PI = "0.86.1";
+const ROLL_CALL = "skillsift:roll-call";
 
 export default async function skillsift(pi: ExtensionAPI): Promise<void> {
   // Imported here because the oldest versions know Pi's packages by other names.
@@ -11,11 +12,19 @@ export default async function skillsift(pi: ExtensionAPI): Promise<void> {
     () => "",
   );
   if (isSupported(version)) {
-    (await import("./events.ts")).register(pi);
+    if (isFirstCopy(pi)) (await import("./events.ts")).register(pi);
     return;
   }
   const text = `skillsift needs Pi ${OLDEST_PI} or later, and this is ${version || "older"}. Update Pi; until then every skill is listed.`;
   pi.on("session_start", (_event, ctx) => report(ctx, { level: "warning", text: `[Context-Skills] ${text}` }));
+}
+
+/** Installed twice, each copy would filter the other's list, and Pi would rename `/skills`. */
+function isFirstCopy(pi: ExtensionAPI): boolean {
+  const copies: string[] = [];
+  pi.events.on(ROLL_CALL, (present) => (present as string[]).push(import.meta.url));
+  pi.events.emit(ROLL_CALL, copies);
+  return copies.length === 1;
 }
 
 function isSupported(version: string): boolean {

@@ -20,9 +20,13 @@ interface Connection {
 export class Link {
   /** The search tool's description, which the server supplies. */
   searchTool = "";
+  /** Whether the server was lost for good, as opposed to the session having ended. */
+  hasGivenUp = false;
   readonly #pi: ExtensionAPI;
   readonly #ctx: ExtensionContext;
   #connection: Connection | undefined;
+  /** The last run's skills, which unlike Pi's commands show what other extensions add and take out. */
+  #loaded: Skill[] | undefined;
   #restarts = 0;
   #prompted = false;
   #isOver = false;
@@ -43,13 +47,14 @@ export class Link {
     params: Requests[Method][0],
     loaded?: Skill[],
   ): Promise<Requests[Method][1] | undefined> {
+    this.#loaded = loaded ?? this.#loaded;
     while (!this.#isOver) {
       this.warmUp();
       const connection = this.#connection;
       if (!connection) break;
       try {
         if (method === "start" || method === "prompt" || method === "command" || !connection.skills) {
-          this.#sendHostFacts(connection, loaded);
+          this.#sendHostFacts(connection);
         }
         await connection.opened;
         const result = await connection.server.request(method, params);
@@ -76,6 +81,7 @@ export class Link {
 
   #giveUp(cause: string): void {
     this.close();
+    this.hasGivenUp = true;
     this.#show({ text: "[Context-Skills] off", widget: null });
     const text = `[Context-Skills] ${cause}, so Pi goes on without skillsift. ${howToMend()}, then /reload.`;
     report(this.#ctx, { level: "warning", text });
@@ -125,10 +131,10 @@ export class Link {
     };
   }
 
-  #sendHostFacts(connection: Connection, loaded: Skill[] | undefined): void {
+  #sendHostFacts(connection: Connection): void {
     const commands = () => this.#pi.getCommands().filter((command) => command.source === "skill");
     const skills: SkillEntry[] =
-      loaded?.map(({ name, description, filePath, sourceInfo }) => ({
+      this.#loaded?.map(({ name, description, filePath, sourceInfo }) => ({
         name,
         description,
         path: filePath,

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ModelCall } from "./protocol.ts";
 
@@ -16,7 +17,9 @@ export async function callModel(
   const model = activeModel(ctx);
   if (!model) throw new Error("Pi has no model");
   const messages = [{ role: "user" as const, content: user, timestamp: Date.now() }];
-  const stream = ctx.modelRegistry.streamSimple(model, { systemPrompt: system, messages }, { maxTokens, signal });
+  // As in Pi's own one-off calls: some providers refuse a request without a session, and some charge for caching.
+  const options = { maxTokens, signal, sessionId: randomUUID(), cacheRetention: "none" as const };
+  const stream = ctx.modelRegistry.streamSimple(model, { systemPrompt: system, messages }, options);
   const { content, stopReason, errorMessage, usage, provider } = await stream.result();
   // Missing before Pi 1.8.
   if (!signal.aborted && usage.totalTokens > 0)

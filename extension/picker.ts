@@ -14,7 +14,8 @@ import type { Action, Message, Pick, Row, View } from "./protocol.ts";
 const DESCRIPTION_LINES = 3;
 const DETAIL_LINES = DESCRIPTION_LINES + 3;
 /** The picker's own lines around the list, and Pi's footer below it. */
-const OTHER_LINES = DETAIL_LINES + 6 + 4;
+const OTHER_LINES = 6 + 4;
+const MIN_ROWS = 3;
 const MAX_ROWS = 18;
 const MAX_NAME_COLUMNS = 34;
 const KEYS = ["space toggle", "ctrl+p pin", "ctrl+t widget", "enter save", "esc cancel"];
@@ -77,7 +78,7 @@ class Picker implements Component, Focusable {
     const rows = view.rows.map((row, at) => this.#row(row, at === view.cursor, nameColumns));
     const filter = this.#filter.getValue()
       ? this.#filter.render(width - 1)
-      : [`${this.#filter.render(3)[0]}${theme.fg("dim", "type to filter")}`];
+      : [`${this.#filter.render(3)[0]}${theme.fg("dim", "type to filter; join words with -")}`];
     const keys = KEYS.map((key) => (key.endsWith("widget") ? `${key} ${view.widget ? "on" : "off"}` : key)).join(" · ");
     return [
       rule("border"),
@@ -85,7 +86,7 @@ class Picker implements Component, Focusable {
       ` ${filter[0]}`,
       ...padded(rows, this.#rows()),
       rule("borderMuted", ` ${view.place} `),
-      ...padded(this.#details(view, width - 2), DETAIL_LINES).map((line) => ` ${line}`),
+      ...padded(this.#details(view, width - 2), this.#detailLines()).map((line) => ` ${line}`),
       ` ${theme.fg("dim", keys)}`,
       rule("border"),
     ].map((line) => truncateToWidth(line, width, "…"));
@@ -112,7 +113,12 @@ class Picker implements Component, Focusable {
   }
 
   #rows(): number {
-    return Math.max(Math.min(this.#tui.terminal.rows - OTHER_LINES, MAX_ROWS), 3);
+    return clamp(this.#tui.terminal.rows - OTHER_LINES - DETAIL_LINES, MIN_ROWS, MAX_ROWS);
+  }
+
+  /** In a low terminal the pane shrinks, or Pi would cut off the keys. */
+  #detailLines(): number {
+    return clamp(this.#tui.terminal.rows - OTHER_LINES - MIN_ROWS, 1, DETAIL_LINES);
   }
 
   #actionFor(data: string): Action | undefined {
@@ -141,6 +147,10 @@ class Picker implements Component, Focusable {
       }
     });
   }
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.max(Math.min(value, most), least);
 }
 
 function padded(lines: string[], count: number): string[] {

@@ -76,6 +76,7 @@ export interface Completion {
 export interface Requests {
   start: [Record<string, never>, null];
   prompt: [{ text: string; forcedPrompt: string | undefined; canRead: boolean }, Plan];
+  stopWaiting: [Record<string, never>, null];
   expand: [{ text: string }, string | null];
   search: [{ text: string }, string];
   complete: [{ text: string }, Completion[]];

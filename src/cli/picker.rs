@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use console::{Term, style, truncate_str};
+use console::{Alignment, Term, pad_str, style, truncate_str};
 use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Input, MultiSelect, Select};
 
@@ -13,6 +13,10 @@ use crate::text::{self, counted};
 
 /// Past this, searching beats paging.
 const MAX_ROWS: usize = 300;
+const NAME_COLUMNS: usize = 28;
+/// What dialoguer puts around a label, and around a prompt with its page number.
+const LABEL_MARGIN: usize = 8;
+const PROMPT_MARGIN: usize = 22;
 const INTERRUPTED: i32 = 130;
 
 struct Picker {
@@ -66,7 +70,8 @@ impl Picker {
                 widget,
                 "Cancel",
             ];
-            let select = Select::with_theme(&self.theme).with_prompt(self.draft.totals()).items(menu).default(0);
+            let totals = self.fit(&self.draft.totals(), PROMPT_MARGIN);
+            let select = Select::with_theme(&self.theme).with_prompt(totals).items(menu).default(0);
             match select.report(false).interact_on_opt(&self.term)? {
                 Some(0) => return Ok(true),
                 Some(1) => self.search()?,
@@ -98,7 +103,7 @@ impl Picker {
         let (positions, labels) = self.matches()?;
         let before: Vec<bool> = self.draft.rows(&positions).iter().map(is_ticked).collect();
         let list = MultiSelect::with_theme(&self.theme)
-            .with_prompt(self.fit(&format!("{title} · Space ticks, Enter goes on")));
+            .with_prompt(self.fit(&format!("Space ticks, Enter goes on · {title}"), PROMPT_MARGIN));
         let Some(after) = list.items(labels).defaults(&before).report(false).interact_on_opt(&self.term)? else {
             return Ok(());
         };
@@ -128,15 +133,18 @@ impl Picker {
             self.term.write_line(&format!("Showing the first {MAX_ROWS} of {all}; a search finds the rest."))?;
             positions.truncate(MAX_ROWS);
         }
-        let label = |row: &Row| self.fit(&format!("{:<28} {}", row.skill.name, row.note()));
+        let label = |row: &Row| {
+            let name = pad_str(&row.skill.name, NAME_COLUMNS, Alignment::Left, None);
+            self.fit(&format!("{name} {}", row.note()), LABEL_MARGIN)
+        };
         let labels = self.draft.rows(&positions).iter().map(label).collect();
         Ok((positions, labels))
     }
 
     /// dialoguer takes a label's bytes for its width, and erases too many lines after one that seems to wrap.
-    fn fit(&self, label: &str) -> String {
-        let room = usize::from(self.term.size().1).saturating_sub(8);
-        let label = truncate_str(label, room, "…");
-        label[..label.floor_char_boundary(room + 2)].to_owned()
+    fn fit(&self, label: &str, margin: usize) -> String {
+        let room = usize::from(self.term.size().1).saturating_sub(margin);
+        let mut cuts = (1..=room).rev().map(|columns| truncate_str(label, columns, "…"));
+        cuts.find(|cut| cut.len() <= room + 2).unwrap_or_default().into_owned()
     }
 }

@@ -83,6 +83,7 @@ fn dispatch(session: &Arc<Session>, method: &str, mut params: Value) -> Result<V
     let mut text = || parse::<String>(params.get_mut("text").map(Value::take).unwrap_or_default());
     Ok(match method {
         "start" => json!(session.start()),
+        "stopWaiting" => json!(session.stop_waiting()),
         "expand" => json!(session.expand(&text()?)),
         "search" => json!(session.search(&text()?)),
         "complete" => json!(completion::complete(&session.workspace(), &text()?)),

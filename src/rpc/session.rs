@@ -43,7 +43,7 @@ pub struct Session {
     pub interactive: bool,
     /// With `--no-skills`, skillsift stays out of the way.
     pub dormant: bool,
-    /// Signalled when a selection ends.
+    /// Signalled when a selection ends, or the wait for it is interrupted.
     pub settled: Condvar,
     flag_paths: Vec<PathBuf>,
     state: Mutex<State>,
@@ -62,6 +62,8 @@ pub struct State {
     pub choosing: Option<String>,
     pub failure: Option<Error>,
     pub prompted: bool,
+    /// The user has interrupted the first prompt's wait.
+    pub interrupted: bool,
     pub hinted: BTreeSet<String>,
     /// The faults of files, as last reported.
     pub faults: Vec<Error>,
@@ -101,6 +103,7 @@ impl Session {
             choosing: None,
             failure: None,
             prompted: opening.prompted,
+            interrupted: false,
             hinted: opening.hinted,
             faults: Vec::new(),
             shown_status: Value::Null,

@@ -72,6 +72,8 @@ impl Session {
                 })
             }
         };
+        // A broken file that stops the command is not reported a second time.
+        self.state().faults.extend(response.as_ref().err().cloned());
         self.show_status();
         response.unwrap_or_else(Response::from)
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::for_model::{self, Hint};
 use super::messages::Level;
-use super::session::Session;
+use super::session::{Session, State};
 use crate::section;
 use crate::select::Verdict;
 use crate::skills::{Scope, Skill};
@@ -80,6 +80,11 @@ impl Session {
         }
     }
 
+    pub fn stop_waiting(&self) {
+        self.state().interrupted = true;
+        self.settled.notify_all();
+    }
+
     /// Print and JSON modes wait until the selection ends, which it does by its time limit.
     fn wait_for_selection(&self) {
         let is_first = !std::mem::replace(&mut self.state().prompted, true);
@@ -90,9 +95,13 @@ impl Session {
                 Level::Info,
                 &format!("Waiting up to {} s for the skills to be chosen…", INTERACTIVE_WAIT.as_secs()),
             );
-            let waited =
-                self.settled.wait_timeout_while(self.state(), INTERACTIVE_WAIT, |state| state.choosing.is_some());
-            if waited.is_ok_and(|(_, wait)| wait.timed_out()) {
+            let waits = |state: &mut State| state.choosing.is_some() && !state.interrupted;
+            let waited = self.settled.wait_timeout_while(self.state(), INTERACTIVE_WAIT, waits);
+            let timed_out = waited.is_ok_and(|(_, wait)| wait.timed_out());
+            if std::mem::take(&mut self.state().interrupted) {
+                // The prompt was aborted, so the next one is the first.
+                self.state().prompted = false;
+            } else if timed_out {
                 self.tell(Level::Info, "Going on without the model's choice; it will apply from the next prompt.");
             }
         }

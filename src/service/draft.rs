@@ -167,7 +167,11 @@ impl Draft {
         }
         self.refresh();
         let is_hidden_pin = matches!(self.pins.get(&position), Some(Edit::Pin(_))) && !self.listed.contains(&position);
-        if is_hidden_pin { self.toggle(position) } else { Ok(()) }
+        let outcome = if is_hidden_pin { self.toggle(position) } else { Ok(()) };
+        outcome.inspect_err(|_| {
+            self.pins.remove(&position);
+            self.refresh();
+        })
     }
 
     pub fn shows_widget(&self) -> bool {

@@ -15,12 +15,6 @@ async function withSelection(t) {
   return box;
 }
 
-async function submit(terminal, text) {
-  terminal.type(text);
-  await terminal.shows(new RegExp(`^ ?${text}`, "m"));
-  terminal.press("Enter");
-}
-
 /** Keeps the terminal open after the command, to show how it ended. */
 const inShell = (box, args) =>
   new Terminal(box, [
@@ -43,7 +37,7 @@ test("the picker filters, toggles, pins and saves, and the next prompt follows",
   const box = await withSelection(t);
   const pi = new Terminal(box, box.piCommand());
   await pi.shows(/1 of 5 listed/);
-  await submit(pi, "/skills");
+  await pi.submit("/skills");
   const screen = await pi.shows(/Skills {2}1 of 5 listed · ~\d+ tokens/);
   assert.match(screen, /→ \[x\] rust-style .*\n +\[ \] tokio-tasks +likely/);
   assert.match(
@@ -58,14 +52,44 @@ test("the picker filters, toggles, pins and saves, and the next prompt follows",
   await pi.shows(/nothing changed/);
   assert.equal(readFileSync(box.selectionFile, "utf8"), before);
 
-  await submit(pi, "/skills edit");
+  await pi.submit("/skills edit");
   await pi.shows(/type to filter/);
   pi.press("Down", "C-p", "C-t", "m", "e", "r", "g", "e", "Space", "Enter");
   await pi.shows(/Now listed: pdf-forms, tokio-tasks[\s\S]*Skills: rust-style, tokio-tasks, pdf-forms/);
-  await submit(pi, "hello");
+  await pi.submit("hello");
   assert.deepEqual(listed(await until(() => box.model.turns[0])), ["pdf-forms", "rust-style", "tokio-tasks"]);
   const settings = JSON.parse(readFileSync(join(box.agentDir, "skillsift.json"), "utf8"));
   assert.deepEqual(settings, { autoUpdate: false, always: ["tokio-tasks"], widget: true });
+});
+
+for (const key of ["Escape", "C-c"]) {
+  test(`${key} aborts a waiting first prompt, and the next one waits again`, async (t) => {
+    const box = await Sandbox.create(t);
+    box.library();
+    const answer = Promise.withResolvers();
+    box.model.onSelection = () => answer.promise;
+    const pi = new Terminal(box, box.piCommand("hello"));
+    await pi.shows(/Waiting up to/);
+    pi.press(key);
+    assert.doesNotMatch(await pi.shows(/aborted|Done\./), /Going on without|Done\./);
+    await pi.submit("again");
+    await pi.shows(/aborted[\s\S]*Waiting up to/);
+    answer.resolve(choosing("rust-style"));
+    await pi.shows(/Done\./);
+    assert.deepEqual(box.model.turns.map(listed), [["rust-style"]]);
+  });
+}
+
+test("in a low terminal the picker keeps its keys, and a refused pin is no change", async (t) => {
+  const box = await withSelection(t);
+  box.skill("by-hand", undefined, undefined, "disable-model-invocation: true\n");
+  const pi = new Terminal(box, box.piCommand());
+  pi.tmux("resize-window", "-y", "15");
+  await pi.shows(/1 of 6 listed/);
+  await pi.submit("/skills");
+  await pi.shows(/type to filter[\s\S]*esc cancel/);
+  pi.press("b", "y", "-", "h", "C-p");
+  assert.doesNotMatch(await pi.shows(/by-hand stays as it is/), /unsaved/);
 });
 
 test("Pi completes /skills arguments, and /skill: for the extra roots", async (t) => {
@@ -99,6 +123,18 @@ test("`skillsift edit` searches, ticks, pins and saves", async (t) => {
   await cli.shows(/Now listed: pdf-forms[\s\S]*exit 0/);
   assert.deepEqual(box.selection().added, ["pdf-forms"]);
   assert.match(readFileSync(join(box.agentDir, "skillsift.json"), "utf8"), /"always": \[\s+"pdf-forms"/);
+});
+
+test("`skillsift edit` keeps its title and wide labels on one line each", async (t) => {
+  const box = await withSelection(t);
+  for (let n = 0; n < 1_000; n++) box.skill(`請求書-${n}`, "請求書を作成する。".repeat(20));
+  box.settings({ always: ["請求書-1?"] });
+  const cli = inShell(box, "edit");
+  await cli.shows(/Search skills/);
+  cli.press("Enter");
+  const screen = await cli.shows(/\[ \] 請求書-0 /);
+  assert.match(screen, /^\? Space ticks.* \[Page 1\/\d+\]/m);
+  assert.match(screen, /^\[ \] 請求書-0 {21}請求書を.*…$/m);
 });
 
 test("`skillsift edit` restores the terminal on Ctrl-C, and needs a terminal", async (t) => {

@@ -1,8 +1,9 @@
-import { createServer, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingHttpHeaders, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 
 export interface Request {
   body: any;
+  headers: IncomingHttpHeaders;
   /** Every system message, joined. */
   system: string;
   receivedAt: number;
@@ -50,7 +51,7 @@ export class ScriptedModel {
     const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
     const systems = body.messages.filter(({ role }: any) => role === "system" || role === "developer");
     const system = systems.map(({ content }: any) => textOf(content)).join("\n");
-    const seen = { body, system, receivedAt: performance.now() };
+    const seen = { body, headers: request.headers, system, receivedAt: performance.now() };
     const isSelection = system.includes('{"skills":[');
     const count = (isSelection ? this.selections : this.turns).push(seen);
     send(response, await (isSelection ? this.onSelection : this.onTurn)(seen, count));

@@ -36,6 +36,12 @@ export class Terminal {
     this.tmux("send-keys", "-l", "--", text);
   }
 
+  async submit(text: string): Promise<void> {
+    this.type(text);
+    await this.shows(new RegExp(`^ ?${text}`, "m"));
+    this.press("Enter");
+  }
+
   press(...keys: string[]): void {
     this.tmux("send-keys", ...keys);
   }
