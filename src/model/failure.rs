@@ -38,6 +38,10 @@ static WINDOW: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(phrases).expect("a valid pattern")
 });
 
+/// The status opens the text, or stands in brackets or in a JSON body, by provider.
+static STATUS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?-u)(?:^\s*|error \(|"code\\?": ?)([45]\d\d)\b"#).expect("a valid pattern"));
+
 impl Failure {
     /// `said` is the server's own text, which may be anything.
     pub fn from_server(status: Option<u16>, said: &str, retry_after: Option<Duration>) -> Self {
@@ -60,10 +64,9 @@ impl Failure {
         }
     }
 
-    /// Pi reports a provider's error as text that starts with the status.
+    /// Pi reports a provider's error as text.
     pub fn from_pi(said: &str) -> Self {
-        let digits = said.trim_start().split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
-        Self::from_server(digits.parse().ok().filter(|status| (400..600).contains(status)), said, None)
+        Self::from_server(STATUS.captures(said).and_then(|found| found[1].parse().ok()), said, None)
     }
 
     /// For a back end that does not know the key, and so cannot take it out of a refusal that repeats it.
@@ -110,6 +113,14 @@ fn readable(said: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_status_is_read_from_each_of_pis_providers() {
+        for said in ["429 slow down", "Acme API error (429): slow down", r#"{"error":{"code":429,"message":"slow"}}"#] {
+            assert!(matches!(Failure::from_pi(said), Failure::Busy { .. }), "{said}");
+        }
+        assert!(matches!(Failure::from_pi("5000 credits are needed"), Failure::Final(_)));
+    }
 
     #[test]
     fn the_window_is_read_from_each_kind_of_server() {
