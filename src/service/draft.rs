@@ -57,7 +57,7 @@ impl Draft {
         let catalog = &workspace.catalog;
         let skills: Vec<&Skill> = catalog.skills.iter().collect();
         let summary = if workspace.is_project() { project::summarise(&workspace.root) } else { Default::default() };
-        let picks = Fit::new(&summary, &skills).likely().into_iter();
+        let picks = Fit::new(&summary, &skills).likely().into_iter().filter(|pick| !pick.skill.manual_only);
         let likely: Vec<_> = picks.filter_map(|pick| Some((catalog.position(&pick.skill.name)?, pick.why))).collect();
         let ranks: FxHashMap<usize, usize> = likely.iter().enumerate().map(|(rank, (at, _))| (*at, rank)).collect();
         let rules = workspace.rules(&base);
