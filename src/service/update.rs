@@ -9,7 +9,7 @@ use crate::project;
 use crate::rank::{Fit, Pick};
 use crate::select::{Budget, Chosen, Pool, Task, Verdict};
 use crate::skills::Skill;
-use crate::store::Considered;
+use crate::store::{Considered, Selector};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Update {
@@ -46,6 +46,12 @@ impl Workspace {
             |skill: &&Skill| matches!(rules.verdict(skill), Verdict::Chosen { .. } | Verdict::Updated { .. });
         budget.taken = visible.iter().copied().filter(was_chosen).collect();
         let budget_is_full = !news.iter().any(|pick| budget.admits(pick.skill));
+        let locally = || {
+            let picks = fit.local(budget.max_skills).into_iter();
+            let fresh = picks.filter(|pick| news.iter().any(|new| new.skill.name == pick.skill.name));
+            budget.clone().spend(fresh.map(|pick| (pick.skill, pick.why)))
+        };
+        let may_go_local = snapshot.settings.selector != Selector::Model;
         let chosen = match chooser.under(snapshot.settings.selector) {
             _ if budget_is_full || !snapshot.settings.auto_update => {
                 return self.suggest(&snapshot, &news, budget_is_full);
@@ -60,14 +66,12 @@ impl Workspace {
                     offered: visible.iter().copied().filter(is_open).collect(),
                     already_listed: self.listed(&snapshot).iter().map(|skill| skill.name.clone()).collect(),
                 };
-                let task = Task::new(&summary, pool, budget);
-                self.ask(&task, model, snapshot.settings.time_limit(), Instant::now()).await?
+                let task = Task::new(&summary, pool, budget.clone());
+                let answered = self.ask(&task, model, snapshot.settings.time_limit(), Instant::now()).await;
+                answered.or_else(|cause| if may_go_local { Ok(locally()) } else { Err(cause) })?
             }
-            Chooser::Local => {
-                let picks = fit.local(budget.max_skills).into_iter();
-                let fresh = picks.filter(|pick| news.iter().any(|new| new.skill.name == pick.skill.name));
-                budget.spend(fresh.map(|pick| (pick.skill, pick.why)))
-            }
+            Chooser::Local => locally(),
+            _ if may_go_local => locally(),
             _ => return self.suggest(&snapshot, &news, false),
         };
         self.keep(chosen, &fit)

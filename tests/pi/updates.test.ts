@@ -101,3 +101,10 @@ test("an update never undoes an edit", async (t) => {
   assert.deepEqual(listed(box.model.turns[0]), ["sourdough"]);
   assert.equal(box.model.selections.length, 0);
 });
+
+test("with `model-or-local` the local ranker makes the update that the model fails", async (t) => {
+  const box = await cloned(t);
+  box.settings({ selector: "model-or-local" });
+  box.model.onSelection = () => ({ status: 402, raw: "out of credit" });
+  await new RpcSession(box).notice(/Added for you: rust-style/);
+});
