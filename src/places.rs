@@ -15,6 +15,8 @@ pub struct Places {
     pub agent_dir: PathBuf,
     /// Holds what is personal about each project.
     pub state_dir: PathBuf,
+    /// Holds what may be deleted at any time.
+    pub cache_dir: PathBuf,
     /// The entries of `PI_SKILL_PATHS`.
     pub skill_paths: Vec<PathBuf>,
 }
@@ -35,11 +37,14 @@ impl Places {
             .filter(|entry| !entry.to_string_lossy().trim().is_empty())
             .map(from_shell)
             .collect();
-        let state_home = set("XDG_STATE_HOME").filter(|path| path.is_absolute());
+        let ours_in = |name: &str, default: &str| {
+            set(name).filter(|path| path.is_absolute()).unwrap_or_else(|| home.join(default).clean()).join("skillsift")
+        };
         Ok(Self {
             cwd: absolute,
             agent_dir: set("PI_CODING_AGENT_DIR").map_or_else(|| home.join(".pi").join("agent"), from_shell),
-            state_dir: state_home.unwrap_or_else(|| home.join(".local").join("state")).join("skillsift"),
+            state_dir: ours_in("XDG_STATE_HOME", ".local/state"),
+            cache_dir: ours_in("XDG_CACHE_HOME", ".cache"),
             skill_paths,
             home,
         })

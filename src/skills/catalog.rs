@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::frontmatter::{self, Frontmatter};
+use super::frontmatter::Frontmatter;
 use super::roots::{Candidate, Haul};
 use super::walk::Walk;
-use super::{Problem, Root, Scope, Skill, Source, Trouble, Trust};
+use super::{Problem, Root, Scope, Skill, Source, Trouble, Trust, cache};
 use crate::places::Places;
 use crate::text;
 
@@ -25,14 +25,14 @@ pub struct Catalog {
 impl Catalog {
     /// What Pi would load in `places.cwd`, then the extra roots.
     pub fn discover(places: &Places, project: &Path, trust: Trust) -> Self {
-        Self::read(Haul::everywhere(places, project, trust))
+        Self::read(Haul::everywhere(places, project, trust), Some(&places.cache_dir.join("frontmatter")))
     }
 
     /// The skills under these paths alone, whatever the user has installed.
     pub fn of_paths(paths: &[PathBuf]) -> Self {
         let mut haul = Haul::default();
         paths.iter().for_each(|path| haul.add_plain(path, Source::SkillPaths));
-        Self::read(haul)
+        Self::read(haul, None)
     }
 
     pub fn get(&self, name: &str) -> Option<&Skill> {
@@ -74,13 +74,15 @@ impl Catalog {
         let root = self.roots.iter().find(|root| path.starts_with(&root.path));
         let found = Walk { confined_to: root.and_then(Root::boundary), ..Walk::default() }.run(path);
         haul.add(Root { path: path.to_owned(), source: Source::SkillPaths, scope: Scope::User }, found);
-        Self::read(haul).skills.into_iter()
+        Self::read(haul, None).skills.into_iter()
     }
 
-    fn read(Haul { roots, mut candidates, problems }: Haul) -> Self {
+    fn read(Haul { roots, mut candidates, problems }: Haul, cache: Option<&Path>) -> Self {
         let mut files = FxHashSet::with_capacity_and_hasher(candidates.len(), Default::default());
         candidates.retain_mut(|candidate| files.insert(std::mem::take(&mut candidate.at.real).into_os_string()));
-        let loaded: Vec<_> = candidates.into_par_iter().with_min_len(32).map(load).collect();
+        let paths: Vec<&Path> = candidates.iter().map(|candidate| candidate.at.path.as_path()).collect();
+        let parsed = cache::read_all(&paths, cache);
+        let loaded: Vec<_> = candidates.into_par_iter().zip(parsed).with_min_len(32).map(load).collect();
         let mut catalog = Self { roots, problems, ..Self::default() };
         catalog.positions.reserve(loaded.len());
         for (skill, problem) in loaded {
@@ -91,13 +93,14 @@ impl Catalog {
     }
 }
 
-fn load(Candidate { at, source, scope, exclusion }: Candidate) -> (Option<Skill>, Option<Box<Problem>>) {
+fn load((candidate, parsed): (Candidate, Result<Frontmatter, String>)) -> (Option<Skill>, Option<Box<Problem>>) {
+    let Candidate { at, source, scope, exclusion } = candidate;
     let path = at.path;
     let problem = |name: Option<&str>, trouble| {
         let unnamed = Problem::new(&path, trouble);
         Some(Box::new(Problem { name: name.map_or(unnamed.name, text::one_line), ..unnamed }))
     };
-    let (name, trouble) = match frontmatter::read(&path) {
+    let (name, trouble) = match parsed {
         Ok(Frontmatter { name, description: Some(description), manual_only, pi_objection }) if exclusion.is_none() => {
             let folder = || path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
             let name = text::one_line(&name.map_or_else(folder, Into::into));

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{files, text};
@@ -11,7 +12,7 @@ const MAX_FRONTMATTER_BYTES: u64 = 64 << 10;
 /// Holds nearly every real frontmatter, so that bodies are never read.
 const FIRST_READ_BYTES: u64 = 2 << 10;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frontmatter {
     pub name: Option<String>,
     pub description: Option<String>,

@@ -1,5 +1,6 @@
 //! Finds and reads skills. Knows nothing of projects' contents or of models.
 
+mod cache;
 mod catalog;
 pub mod frontmatter;
 mod host;

@@ -6,6 +6,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod cache;
 mod choosing;
 mod concurrency;
 mod editing;

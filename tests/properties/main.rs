@@ -40,6 +40,7 @@ fn open(sandbox: &Sandbox) -> Workspace {
         home: sandbox.home.clone(),
         agent_dir: sandbox.agent_dir(),
         state_dir: sandbox.home.join(".local/state/skillsift"),
+        cache_dir: sandbox.home.join(".cache/skillsift"),
         skill_paths: Vec::new(),
     };
     Workspace::open(places, sandbox.project.clone(), Trust::Trusted)
