@@ -52,7 +52,7 @@ export function timeCommand(
 }
 
 export function forgetSelection(box: Sandbox): void {
-  for (const folder of [join(box.cwd, ".pi"), join(box.home, ".local")])
+  for (const folder of [join(box.cwd, ".pi"), join(box.home, ".local"), join(box.home, ".cache")])
     rmSync(folder, { recursive: true, force: true });
 }
 
@@ -78,9 +78,10 @@ export function timeCli(
   const beside = (milliseconds: number, row: string): void =>
     results.note(`${row} beside Pi's loader`, size, `${(loader / milliseconds).toFixed(1)}x faster`);
   beside(
-    time("select --local", "First `select --local`", () => forgetSelection(box)),
+    time("select --local", "First `select --local`, no cache", () => forgetSelection(box)),
     "`select --local`",
   );
+  time("prompt", "`prompt`, no cache", () => rmSync(join(box.home, ".cache"), { recursive: true, force: true }));
   beside(time("prompt"), "`prompt`");
   beside(time("list --json"), "`list --json`");
   for (const args of ["list", "select --dry-run", "reset --local", "search merge pdf forms", "doctor"]) time(args);

@@ -10,6 +10,8 @@ import { timeSession } from "./session.ts";
 
 /** Pi needs many seconds for each run past this size. */
 const LARGE = 20_000;
+/** Up to this size the differences in Pi's start are near the noise, and need more runs. */
+const SMALL = 2_000;
 
 const { values: options } = parseArgs({
   options: {
@@ -38,7 +40,7 @@ try {
     await box.run(["sync"]);
     const { selected } = JSON.parse((await box.cli("reset", "--all", "--json")).stdout);
     if (wants("cli")) timeCli(box, results, size, runs, library, selected[0]);
-    if (wants("pi")) await timePi(box, results, size, runs, library);
+    if (wants("pi")) await timePi(box, results, size, size > SMALL ? runs : runs * 3, library);
     if (wants("session")) await timeSession(box, results, size);
     if (wants("project") && size === sizes[0]) await timeHugeProject(size, runs);
   }

@@ -18,7 +18,7 @@ function field(file: string, key: string): string[] {
 export async function timeSession(box: Sandbox, results: Results, size: number): Promise<void> {
   const ownEnv = process.env;
   process.env = box.env;
-  const server = new Server(BINARY, { notice() {}, status() {}, model: () => Promise.reject(new Error("no model")) });
+  const server = new Server(BINARY);
   process.env = ownEnv;
   const flags = { interactive: true, trusted: true, approved: false, noSkills: false, flagPaths: [] };
   await server.request("open", { version: VERSION, cwd: box.cwd, hinted: [], prompted: false, ...flags });

@@ -1,6 +1,6 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { matchesKey, Text } from "@earendil-works/pi-tui";
-import { runCommand, withExtraSkills } from "./command.ts";
+import { headStart } from "./head-start.ts";
 import { HINT_TYPE, Link } from "./link.ts";
 import { applyPlan, foldSkillPatches } from "./prompt.ts";
 import type { Hint } from "./protocol.ts";
@@ -8,19 +8,24 @@ import { SearchTool } from "./search-tool.ts";
 
 const INTERRUPTING_KEYS = ["escape", "ctrl+c", "ctrl+d"] as const;
 
-/** Forwards Pi's events to the server, and carries out what it decides. */
+/**
+ * Forwards Pi's events to the server, and carries out what it decides.
+ * Each module costs Pi's start a millisecond, so those that few runs need are imported late.
+ */
 export function register(pi: ExtensionAPI): void {
+  const claimServer = headStart();
   let link: Link | undefined;
   let hasDiscovered = false;
   const searchTool = new SearchTool(pi, async (text) => link?.request("search", { text }));
 
-  pi.on("session_start", (_event, ctx) => {
+  pi.on("session_start", async (_event, ctx) => {
     link?.close();
     const started = new Link(pi, ctx);
     link = started;
-    started.warmUp();
+    started.open(claimServer());
     hasDiscovered = false;
     if (ctx.mode !== "tui") return;
+    const { withExtraSkills } = await import("./command.ts");
     ctx.ui.addAutocompleteProvider((base) => {
       // No event follows the last `resources_discover` handler, but the TUI then rebuilds its completions.
       if (hasDiscovered) void started.request("start", {});
@@ -81,6 +86,6 @@ export function register(pi: ExtensionAPI): void {
       const items = await link?.request("complete", { text });
       return items?.length ? items : null;
     },
-    handler: async (text, ctx) => link && runCommand(link, text, ctx),
+    handler: async (text, ctx) => link && (await import("./command.ts")).runCommand(link, text, ctx),
   });
 }

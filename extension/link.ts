@@ -1,7 +1,8 @@
 import type { ExtensionAPI, ExtensionContext, Skill } from "@earendil-works/pi-coding-agent";
 import { findBinary, howToMend, VERSION } from "./binary.ts";
-import { activeModel, callModel } from "./model.ts";
-import type { Hint, Requests, SkillEntry, Status } from "./protocol.ts";
+import { piFlags } from "./flags.ts";
+import { digest, fromCommands, fromRun, haveSamePaths } from "./host-skills.ts";
+import type { Hint, Opened, Requests, SkillEntry, Status } from "./protocol.ts";
 import { report } from "./report.ts";
 import { Crash, Server } from "./server.ts";
 
@@ -11,7 +12,7 @@ const MAX_RESTARTS = 3;
 
 interface Connection {
   server: Server;
-  opened: Promise<unknown>;
+  opened: Promise<Opened>;
   /** The skills that this server has been told of. */
   skills?: SkillEntry[];
 }
@@ -36,9 +37,9 @@ export class Link {
     this.#ctx = ctx;
   }
 
-  /** Lets the server read the library while Pi goes on starting. */
-  warmUp(): void {
-    this.#connection ??= this.#connect();
+  /** Opens the session, on a server that is running already if there is one. */
+  open(running?: Server): void {
+    this.#connection ??= this.#connect(running);
   }
 
   /** Resolves to nothing if the server is lost. `loaded` is Pi's list, where the caller has a better one. */
@@ -49,14 +50,15 @@ export class Link {
   ): Promise<Requests[Method][1] | undefined> {
     this.#loaded = loaded ?? this.#loaded;
     while (!this.#isOver) {
-      this.warmUp();
+      this.open();
       const connection = this.#connection;
       if (!connection) break;
       try {
+        const opened = await connection.opened;
+        this.searchTool = opened.searchTool;
         if (method === "start" || method === "prompt" || method === "command" || !connection.skills) {
-          this.#sendHostFacts(connection);
+          this.#sendHostFacts(connection, opened);
         }
-        await connection.opened;
         const result = await connection.server.request(method, params);
         this.#prompted ||= method === "prompt";
         return result as Requests[Method][1];
@@ -87,31 +89,30 @@ export class Link {
     report(this.#ctx, { level: "warning", text });
   }
 
-  #connect(): Connection | undefined {
+  #spawn(): Server | undefined {
     const binary = findBinary();
-    if (!binary) return void this.#giveUp("The skillsift binary was not found");
-    let server: Server;
     try {
-      server = new Server(binary, {
-        notice: (notice) => report(this.#ctx, notice),
-        status: (status) => this.#show(status),
-        model: (call, signal) => callModel(this.#pi, this.#ctx, call, signal),
-      });
+      return binary ? new Server(binary) : void this.#giveUp("The skillsift binary was not found");
     } catch (error) {
       return void this.#giveUp(`${binary} could not be started (${(error as Error).message})`);
     }
-    const opened = server.request("open", this.#opening()).then((result) => {
-      this.searchTool = (result as { searchTool: string }).searchTool;
-    });
+  }
+
+  #connect(running: Server | undefined): Connection | undefined {
+    const server = running ?? this.#spawn();
+    if (!server) return undefined;
+    server.listener = {
+      notice: (notice) => report(this.#ctx, notice),
+      status: (status) => this.#show(status),
+      model: async (call, signal) => (await import("./model.ts")).callModel(this.#pi, this.#ctx, call, signal),
+    };
+    const opened = server.request("open", this.#opening()) as Promise<Opened>;
     // The first request meets the failure.
     opened.catch(() => {});
     return { server, opened };
   }
 
   #opening(): object {
-    // Only these flags are passed on, since others may hold keys.
-    const end = process.argv.indexOf("--");
-    const flags = process.argv.slice(2, end < 0 ? undefined : end);
     const entries = this.#ctx.sessionManager.getBranch();
     const hints = entries.flatMap((entry) =>
       entry.type === "custom_message" && entry.customType === HINT_TYPE
@@ -123,32 +124,17 @@ export class Link {
       cwd: this.#ctx.cwd,
       interactive: this.#ctx.hasUI,
       trusted: this.#ctx.isProjectTrusted(),
-      approved: flags.includes("--approve") || flags.includes("-a"),
-      noSkills: flags.includes("--no-skills") || flags.includes("-ns"),
-      flagPaths: flags.filter((_, at) => flags[at - 1] === "--skill"),
+      ...piFlags(),
       hinted: hints.flatMap((hint) => hint?.names ?? []),
       prompted: this.#prompted,
     };
   }
 
-  #sendHostFacts(connection: Connection): void {
-    const commands = () => this.#pi.getCommands().filter((command) => command.source === "skill");
-    const skills: SkillEntry[] =
-      this.#loaded?.map(({ name, description, filePath, sourceInfo }) => ({
-        name,
-        description,
-        path: filePath,
-        scope: sourceInfo?.scope ?? "temporary",
-      })) ??
-      commands().map(({ name, description = "", sourceInfo: { path, scope } }) => ({
-        name: name.slice("skill:".length),
-        description,
-        path,
-        scope,
-      }));
-    const known = connection.skills;
-    const isKnown = known?.length === skills.length && known.every(({ path }, at) => path === skills[at]?.path);
-    const model = activeModel(this.#ctx);
+  #sendHostFacts(connection: Connection, { skillsDigest }: Opened): void {
+    const skills = this.#loaded ? fromRun(this.#loaded) : fromCommands(this.#pi);
+    const isKnown = connection.skills ? haveSamePaths(connection.skills, skills) : digest(skills) === skillsDigest;
+    // Without a model, Pi holds a placeholder.
+    const model = this.#ctx.model?.provider === "unknown" ? undefined : this.#ctx.model;
     connection.skills = skills;
     connection.server.notify("host", {
       skills: isKnown ? undefined : skills,

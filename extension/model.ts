@@ -2,11 +2,6 @@ import { randomUUID } from "node:crypto";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ModelCall } from "./protocol.ts";
 
-/** Without a model, Pi holds a placeholder. */
-export function activeModel(ctx: ExtensionContext): ExtensionContext["model"] {
-  return ctx.model?.provider === "unknown" ? undefined : ctx.model;
-}
-
 /** Runs the call that the server asks for through Pi, which holds the keys. */
 export async function callModel(
   pi: ExtensionAPI,
@@ -14,7 +9,7 @@ export async function callModel(
   { system, user, maxTokens }: ModelCall,
   signal: AbortSignal,
 ): Promise<unknown> {
-  const model = activeModel(ctx);
+  const { model } = ctx;
   if (!model) throw new Error("Pi has no model");
   const messages = [{ role: "user" as const, content: user, timestamp: Date.now() }];
   // As in Pi's own one-off calls: some providers refuse a request without a session, and some charge for caching.

@@ -23,6 +23,13 @@ export interface SkillEntry {
   scope: "user" | "project" | "temporary";
 }
 
+export interface Opened {
+  /** The search tool's description. */
+  searchTool: string;
+  /** Of the skills that the server expects Pi to have. */
+  skillsDigest: string | null;
+}
+
 export interface Hint {
   content: string;
   label: string;

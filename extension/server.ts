@@ -24,8 +24,9 @@ interface Waiter {
 /** One `skillsift serve` process. It ends when its stdin closes, so it cannot outlive Pi. */
 export class Server {
   ended: Error | undefined;
+  /** The server says nothing unasked until a session is open. */
+  listener: Listener | undefined;
   readonly #child: ChildProcessWithoutNullStreams;
-  readonly #listener: Listener;
   readonly #waiting = new Map<number, Waiter>();
   readonly #modelCalls = new Map<number, AbortController>();
   #nextId = 0;
@@ -34,8 +35,7 @@ export class Server {
   #heartbeat: NodeJS.Timeout | undefined;
   #missedHeartbeats = 0;
 
-  constructor(binary: string, listener: Listener) {
-    this.#listener = listener;
+  constructor(binary: string) {
     const child = spawn(binary, ["serve"], { windowsHide: true });
     this.#child = child;
     child.on("error", (error) => this.end(new Error(`${binary} could not be started (${error.message})`)));
@@ -103,8 +103,8 @@ export class Server {
     try {
       const { id, method, params, result, error } = JSON.parse(line);
       this.#missedHeartbeats = 0;
-      if (method === "notice") this.#listener.notice(params);
-      else if (method === "status") this.#listener.status(params);
+      if (method === "notice") this.listener?.notice(params);
+      else if (method === "status") this.listener?.status(params);
       else if (method === "model") void this.#callModel(id, params);
       else if (method === "cancel") this.#modelCalls.get(params.id)?.abort();
       else if (id === null) this.end(new Error(error.message));
@@ -129,7 +129,7 @@ export class Server {
     const controller = new AbortController();
     this.#modelCalls.set(id, controller);
     try {
-      this.#send({ id, result: await this.#listener.model(call, controller.signal) });
+      this.#send({ id, result: await this.listener?.model(call, controller.signal) });
     } catch (error) {
       this.#send({ id, error: { code: 1, message: error instanceof Error ? error.message : String(error) } });
     } finally {

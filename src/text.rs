@@ -26,6 +26,10 @@ pub fn clip(text: &str, max_chars: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}…", kept.trim_end()))
 }
 
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// `1234567` as `1,234,567`.
 pub fn thousands(number: usize) -> String {
     indicatif::HumanCount(number as u64).to_string()

@@ -28,5 +28,5 @@ pub use trial::{Project, Trial};
 /// Short enough for a file name or a batch's `custom_id`, and the same on every machine.
 fn fingerprint(value: &serde_json::Value) -> String {
     use sha2::{Digest, Sha256};
-    Sha256::digest(value.to_string())[..10].iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::text::hex(&Sha256::digest(value.to_string())[..10])
 }

@@ -12,6 +12,7 @@ mod slash;
 mod turn;
 
 use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
 use std::{io, thread};
 
 use serde::de::DeserializeOwned;
@@ -20,6 +21,7 @@ use serde_json::{Value, json};
 use self::incoming::{Incoming, Request};
 use self::peer::{Fault, Peer};
 use self::session::Session;
+use crate::service::Workspace;
 
 /// Serves until stdin closes, which it does however Pi ends.
 pub fn serve() -> ! {
@@ -30,7 +32,7 @@ pub fn serve() -> ! {
         std::process::exit(101)
     }));
     let peer = Arc::<Peer>::default();
-    let mut server = Server { peer: peer.clone(), session: None };
+    let mut server = Server { peer: peer.clone(), prepared: None, session: None };
     let (queue, requests) = mpsc::channel();
     let worker = thread::spawn(move || requests.into_iter().for_each(|request| server.handle(request)));
     // This thread only reads, so a ping is answered however long a large library takes to open.
@@ -52,6 +54,7 @@ pub fn serve() -> ! {
 
 struct Server {
     peer: Arc<Peer>,
+    prepared: Option<JoinHandle<Option<Workspace>>>,
     session: Option<Arc<Session>>,
 }
 
@@ -65,6 +68,10 @@ impl Server {
             }
         };
         match (method.as_str(), self.session.clone()) {
+            ("prepare", None) => {
+                self.prepared.get_or_insert_with(|| thread::spawn(session::prepare));
+                respond(Ok(Value::Null));
+            }
             ("open", _) => respond(self.open(params)),
             ("host", Some(session)) => respond(parse(params).map(|facts| session.learn(facts)).map(|()| Value::Null)),
             (_, None) => respond(Err(Fault::UnknownMethod(format!("{method}, before `open`")))),
@@ -74,8 +81,9 @@ impl Server {
 
     fn open(&mut self, params: Value) -> Result<Value, Fault> {
         session::check_version(&params["version"])?;
-        self.session = Some(Arc::new(Session::open(self.peer.clone(), parse(params)?)?));
-        Ok(json!({ "searchTool": for_model::SEARCH_TOOL.trim() }))
+        let prepared = self.prepared.take().and_then(|reading| reading.join().ok()?);
+        let session = self.session.insert(Arc::new(Session::open(self.peer.clone(), parse(params)?, prepared)?));
+        Ok(json!({ "searchTool": for_model::SEARCH_TOOL.trim(), "skillsDigest": session.expected_digest() }))
     }
 }
 

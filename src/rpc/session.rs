@@ -1,8 +1,9 @@
 //! What the server knows about one Pi session.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::thread;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -81,8 +82,20 @@ pub fn check_version(extension: &Value) -> Result<()> {
     Err(Error::new(format!("The extension is version {extension}, but {} is version {binary}", path.display())))
 }
 
+/// Reads the library as the coming session will probably see it, while Pi is still loading its own.
+pub fn prepare() -> Option<Workspace> {
+    let places = Places::from_env(Path::new(".")).ok()?;
+    let (root, trust) = (Workspace::find_root(&places), Trust::decide(&places, None));
+    let workspace = Workspace::open(places, root, trust);
+    let indexed = workspace.clone();
+    thread::spawn(move || {
+        indexed.index();
+    });
+    Some(workspace)
+}
+
 impl Session {
-    pub fn open(peer: Arc<Peer>, opening: Opening) -> Result<Self> {
+    pub fn open(peer: Arc<Peer>, opening: Opening, prepared: Option<Workspace>) -> Result<Self> {
         let places = Places::from_env(&opening.cwd)?;
         let flag_paths =
             opening.flag_paths.iter().map(|path| places::resolve(path, &places.cwd, &places.home)).collect();
@@ -92,13 +105,17 @@ impl Session {
             Trust::decide(&places, Some(opening.trusted))
         };
         let root = Workspace::find_root(&places);
-        let mut workspace = Workspace::open(places, root, trust);
+        let mut workspace = match prepared {
+            _ if opening.no_skills => Workspace::without_skills(places, root, trust),
+            Some(guess) if (&guess.places.cwd, &guess.root, guess.trust) == (&places.cwd, &root, trust) => guess,
+            _ => Workspace::open(places, root, trust),
+        };
         workspace.program = "/skills";
         let state = State {
             discovered: workspace.catalog.clone(),
+            host_names: workspace.catalog.split_by_reader().0.iter().map(|skill| skill.name.clone()).collect(),
             workspace,
             model: None,
-            host_names: BTreeSet::new(),
             started: false,
             choosing: None,
             failure: None,
@@ -119,6 +136,11 @@ impl Session {
         })
     }
 
+    /// `None` where Pi's list is needed in any case.
+    pub fn expected_digest(&self) -> Option<String> {
+        self.flag_paths.is_empty().then(|| self.state().discovered.host_digest())
+    }
+
     pub fn learn(&self, facts: HostFacts) {
         let mut state = self.state();
         state.model = facts.model;
@@ -136,7 +158,7 @@ impl Session {
         let mut state = self.state();
         if now.skills != state.discovered.skills || now.problems != state.discovered.problems {
             let catalog = state.workspace.catalog.caught_up(&state.discovered, &now);
-            state.workspace = state.workspace.with_catalog(Arc::new(catalog));
+            state.workspace = state.workspace.with_catalog(catalog);
             state.discovered = Arc::new(now);
         }
     }

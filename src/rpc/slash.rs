@@ -61,7 +61,9 @@ impl Session {
                 };
             }
         };
-        self.rediscover();
+        if !self.dormant {
+            self.rediscover();
+        }
         let response = match &slash.command {
             _ if self.dormant => Err(Error::new("Pi was started with --no-skills").next("Start it without that flag.")),
             None | Some(SlashCommand::Edit) => self.open_picker(),

@@ -57,8 +57,13 @@ pub struct Snapshot {
 
 impl Workspace {
     pub fn open(places: Places, root: PathBuf, trust: Trust) -> Self {
+        let catalog = Arc::new(Catalog::discover(&places, &root, trust));
+        Self { catalog, ..Self::without_skills(places, root, trust) }
+    }
+
+    pub fn without_skills(places: Places, root: PathBuf, trust: Trust) -> Self {
         Self {
-            catalog: Arc::new(Catalog::discover(&places, &root, trust)),
+            catalog: Arc::default(),
             program: "skillsift",
             frozen_updates: None,
             store: store_for(&places, &root, trust),
@@ -79,9 +84,8 @@ impl Workspace {
         marked.map_or(root.clone(), Path::to_owned)
     }
 
-    pub fn with_catalog(&self, catalog: Arc<Catalog>) -> Self {
-        let derived = if Arc::ptr_eq(&catalog, &self.catalog) { self.derived.clone() } else { Arc::default() };
-        Self { catalog, derived, ..self.clone() }
+    pub fn with_catalog(&self, catalog: Catalog) -> Self {
+        Self { catalog: Arc::new(catalog), derived: Arc::default(), ..self.clone() }
     }
 
     /// Built at first use.

@@ -1,10 +1,10 @@
 //! Inside Pi, Pi's own list is the truth for its roots.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
+use sha2::{Digest, Sha256};
 
 use super::{Catalog, Scope, Skill, Source, Trouble, frontmatter};
 use crate::text;
@@ -20,28 +20,34 @@ pub struct HostSkill {
 }
 
 impl Catalog {
-    /// Pi's list, then what only skillsift reads. `flag_paths` were given with `--skill`.
-    pub fn under_host(self: &Arc<Self>, host: Vec<HostSkill>, flag_paths: &[PathBuf]) -> Arc<Self> {
-        let flagged = Self::of_paths(flag_paths);
-        let rescued: FxHashSet<&PathBuf> = (self.problems.iter())
-            .filter(|problem| matches!(problem.trouble, Trouble::Rescued(_)))
-            .map(|problem| &problem.path)
-            .collect();
-        let is_only_here = |skill: &&Skill| skill.source.is_extra() || rescued.contains(&skill.path);
-        let only_here: Vec<&Skill> = self.skills.iter().filter(is_only_here).collect();
-        let host: Vec<Skill> = host.into_iter().map(|skill| self.adopt(skill)).collect();
-        // Usually Pi found just what was expected, and a large catalog need not be built twice.
-        if flagged.skills.is_empty() && host.iter().chain(only_here.iter().copied()).eq(&self.skills) {
-            return self.clone();
+    /// The skills that Pi loads too, and those that only skillsift reads.
+    pub fn split_by_reader(&self) -> (Vec<&Skill>, Vec<&Skill>) {
+        let rescued = self.problems.iter().filter(|problem| matches!(problem.trouble, Trouble::Rescued(_)));
+        let rescued: FxHashSet<&PathBuf> = rescued.map(|problem| &problem.path).collect();
+        self.skills.iter().partition(|skill| !skill.source.is_extra() && !rescued.contains(&skill.path))
+    }
+
+    /// A digest of the list that Pi should have. If Pi's has the same, the extension need not send it.
+    pub fn host_digest(&self) -> String {
+        let mut digest = Sha256::new();
+        for Skill { name, description, path, scope, .. } in self.split_by_reader().0 {
+            digest.update(format!("{name}\0{description}\0{}\0{}\0", path.display(), scope.label()));
         }
+        text::hex(&digest.finalize())
+    }
+
+    /// Pi's list, then what only skillsift reads. `flag_paths` were given with `--skill`.
+    pub fn under_host(&self, host: Vec<HostSkill>, flag_paths: &[PathBuf]) -> Self {
+        let flagged = Self::of_paths(flag_paths);
+        let (_, only_here) = self.split_by_reader();
         let mut merged = self.without_skills();
-        for mut skill in host.into_iter().chain(only_here.into_iter().cloned()) {
+        for mut skill in host.into_iter().map(|skill| self.adopt(skill)).chain(only_here.into_iter().cloned()) {
             if flagged.get(&skill.name).is_some() {
                 skill.source = Source::Flag;
             }
             merged.push_new(skill);
         }
-        Arc::new(merged)
+        merged
     }
 
     /// A session's catalog, brought up to date by what differs on disk between two discoveries.

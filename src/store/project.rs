@@ -35,7 +35,7 @@ impl ProjectStore {
     /// `root` has its links resolved.
     pub fn new(places: &Places, root: &Path) -> Self {
         let digest = Sha256::digest(root.as_os_str().as_encoded_bytes());
-        let id: String = digest[..12].iter().map(|byte| format!("{byte:02x}")).collect();
+        let id = crate::text::hex(&digest[..12]);
         Self { root: root.to_owned(), state_dir: places.state_dir.join("projects").join(id), may_create: true }
     }
 
