@@ -15,14 +15,33 @@ pub struct Bm25<'a> {
 }
 
 impl<'a> Bm25<'a> {
-    /// Indexes names and descriptions, with whatever `more` adds.
-    pub fn new(skills: impl Iterator<Item = &'a Skill>, more: impl Fn(&Skill) -> String) -> Self {
+    /// Indexes names and descriptions.
+    pub fn new(skills: impl Iterator<Item = &'a Skill>) -> Self {
+        Self::build(skills, |_| String::new(), |_| true)
+    }
+
+    /// Also indexes what `more` adds, but only the words of `queries`: all of a large library's bodies would not fit.
+    pub fn for_queries(
+        skills: impl Iterator<Item = &'a Skill>,
+        more: impl Fn(&Skill) -> String,
+        queries: &str,
+    ) -> Self {
+        let queries = queries.to_lowercase();
+        let asked = word_counts(&queries);
+        Self::build(skills, more, |word| asked.contains_key(word))
+    }
+
+    fn build(
+        skills: impl Iterator<Item = &'a Skill>,
+        more: impl Fn(&Skill) -> String,
+        keeps: impl Fn(&str) -> bool,
+    ) -> Self {
         let mut index = Self { skills: skills.collect(), lengths: Vec::new(), postings: FxHashMap::default() };
         for (position, skill) in index.skills.iter().enumerate() {
             let text = format!("{} {} {}", skill.name, skill.description, more(skill)).to_lowercase();
             let counts = word_counts(&text);
             index.lengths.push(counts.values().sum());
-            for (word, count) in counts {
+            for (word, count) in counts.into_iter().filter(|(word, _)| keeps(word)) {
                 index.postings.entry(word.to_owned()).or_default().push((position, count));
             }
         }
@@ -70,7 +89,7 @@ mod tests {
             Skill::described("rare", "Sourdough"),
             Skill::described("other", "Brew tea"),
         ];
-        let found = Bm25::new(skills.iter(), |_| String::new()).search("BREAD, sourdough?", 9);
+        let found = Bm25::new(skills.iter()).search("BREAD, sourdough?", 9);
         assert_eq!(found.iter().map(|skill| &*skill.name).collect::<Vec<_>>(), ["rare", "short", "long"]);
     }
 }

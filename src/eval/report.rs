@@ -120,7 +120,7 @@ impl SelectionReport {
         let usable: Vec<&Skill> = installed.iter().filter(|skill| !skill.manual_only).collect();
         let scorer = Scorer {
             judge: Judge::new(library, &usable, &dataset.neutral),
-            bm25: Bm25::new(usable.iter().copied(), |_| String::new()),
+            bm25: Bm25::new(usable.iter().copied()),
             by_name: usable.iter().map(|&skill| (&skill.name, skill)).collect(),
             chooser: if matches!(selector, Selector::Local) { Stage::Ranker } else { Stage::Model },
         };

@@ -82,8 +82,10 @@ impl SearchReport {
         for (report, (_, query)) in queries.iter_mut().zip(&servable) {
             report.hints = query.task.as_deref().map(hints).unwrap_or_default();
         }
+        let texts = servable.iter().flat_map(|(_, query)| query.keywords.iter().chain(&query.task));
+        let all_queries = texts.map(String::as_str).collect::<Vec<_>>().join("\n");
         let baseline = |more: &dyn Fn(&Skill) -> String| {
-            let bm25 = Bm25::new(library.usable(), more);
+            let bm25 = Bm25::for_queries(library.usable(), more, &all_queries);
             hits(&run(&servable, |text| bm25.search(text, RESULTS).iter().map(|skill| skill.name.clone()).collect()))
         };
         let prompts: Vec<PromptReport> = (dataset.ordinary_prompts.iter().enumerate())
