@@ -71,3 +71,18 @@ fn entries(skills: &[&Skill], description_chars: usize) -> String {
     };
     skills.iter().map(entry).collect::<Vec<_>>().join("\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn the_search_tool_costs_few_tokens() {
+        let parameters =
+            json!({ "type": "object", "properties": { "query": { "type": "string" } }, "required": ["query"] });
+        let function =
+            json!({ "name": "skill_search", "description": super::SEARCH_TOOL.trim(), "parameters": parameters });
+        let tokens = crate::tokens::count(&json!({ "type": "function", "function": function }).to_string());
+        assert!(tokens <= 120, "{tokens}");
+    }
+}
