@@ -8,7 +8,7 @@ use super::statistics::{Figure, Half, Halves, share};
 use super::{Dataset, Library};
 use crate::rank::{Library as _, SearchIndex};
 use crate::service::Bodies;
-use crate::skills::Skill;
+use crate::skills::{Skill, frontmatter};
 
 const RESULTS: usize = 5;
 
@@ -102,7 +102,11 @@ impl SearchReport {
             figures: hits(&queries),
             bm25: baseline(&|_| String::new()),
             bm25_with_bodies: baseline(&|skill| {
-                library.catalog.position(&skill.name).map(|at| bodies.body(at)).unwrap_or_default()
+                library
+                    .catalog
+                    .position(&skill.name)
+                    .map(|at| frontmatter::body(&bodies.body(at)).to_owned())
+                    .unwrap_or_default()
             }),
             right_hints: Halves::of(&queries, |query| query.half, right_hints),
             needless_hints: Halves::of(&prompts, |prompt| prompt.half, needless_hints),

@@ -6,7 +6,7 @@ use super::{Snapshot, Workspace};
 use crate::files;
 use crate::rank::Library;
 use crate::select::Verdict;
-use crate::skills::{Skill, frontmatter};
+use crate::skills::Skill;
 
 const BODY_BYTES: u64 = 16 << 10;
 
@@ -22,8 +22,7 @@ impl Library for Bodies<'_> {
     }
 
     fn body(&self, position: usize) -> String {
-        let (text, _) = files::read_head(&self.skills[position].path, BODY_BYTES).unwrap_or_default();
-        frontmatter::body(&text).to_owned()
+        files::read_head(&self.skills[position].path, BODY_BYTES).unwrap_or_default().0
     }
 }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::query::Query;
 use crate::rank::terms::{for_each_word, stem};
+use crate::skills::frontmatter;
 
 const MAX_BODY_BYTES: usize = 8192;
 /// BM25's `k1` and `b`.
@@ -37,7 +38,7 @@ impl<'a> BodyScanner<'a> {
 
     /// For each concept, how much the body is about it, between 0 and 1.
     pub fn strengths(&self, file: &str) -> Vec<f32> {
-        let body = without_frontmatter(file);
+        let body = frontmatter::body(file);
         let body = &body[..body.floor_char_boundary(MAX_BODY_BYTES)];
         let mut counts = vec![0.0; self.concept_count];
         for_each_word(body, |word| {
@@ -63,8 +64,4 @@ impl Form<'_> {
 
 fn first_bytes(word: &str) -> [u8; 3] {
     std::array::from_fn(|place| word.as_bytes().get(place).copied().unwrap_or(0))
-}
-
-fn without_frontmatter(file: &str) -> &str {
-    file.strip_prefix("---").and_then(|rest| rest.split_once("\n---")).map_or(file, |(_, body)| body)
 }
