@@ -30,8 +30,6 @@ pub fn run(context: Context) -> Result<Output> {
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         let advice = "Use `skillsift add NAME` and `skillsift remove NAME` instead.";
         return Err(Error::new("`skillsift edit` needs a terminal").next(advice));
-    } else if context.workspace.catalog.skills.is_empty() {
-        return Err(Error::new("No skills are installed").next("`skillsift doctor` shows where they are looked for."));
     }
     // dialoguer hides the cursor, and turns Ctrl-C into a signal once the terminal's modes are back.
     let _ = ctrlc::set_handler(|| quit());

@@ -85,8 +85,6 @@ impl Session {
         if !self.interactive {
             let advice = "Use `/skills add NAME` and `/skills remove NAME`, or `skillsift edit` in a terminal.";
             return Err(Error::new("The picker needs Pi's interactive or RPC mode").next(advice));
-        } else if workspace.catalog.skills.is_empty() {
-            return Err(Error::new("No skills are installed").next("`/skills doctor` shows where they are looked for."));
         }
         let picker = Picker::open(&workspace)?;
         self.state().picker = Some(picker);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{Snapshot, Standing, Workspace};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rank::Fit;
 use crate::select::Edit;
 use crate::skills::Skill;
@@ -53,6 +53,10 @@ impl Row<'_> {
 
 impl Draft {
     pub fn open(workspace: &Workspace) -> Result<Self> {
+        if workspace.catalog.skills.is_empty() {
+            let advice = format!("`{} doctor` shows where they are looked for.", workspace.program);
+            return Err(Error::new("No skills are installed").next(advice));
+        }
         let base = Snapshot { unfiltered: false, ..workspace.snapshot()? };
         let catalog = &workspace.catalog;
         let skills: Vec<&Skill> = catalog.skills.iter().collect();
