@@ -36,15 +36,42 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// Checks before opening, because opening a FIFO waits for a writer.
 fn open_regular(path: &Path) -> io::Result<(File, u64)> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
+    if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("not a regular file"));
     }
-    Ok((File::open(path)?, metadata.len()))
+    // The size is the open file's: a save may have put another file at the path since the check.
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    Ok((file, size))
 }
 
 fn read_up_to(file: File, length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length as usize);
     file.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_being_replaced_is_read_as_one_whole_version() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, next) = (folder.path().join("file"), folder.path().join("next"));
+        let versions = ["short", "a longer version"];
+        fs::write(&path, versions[0]).unwrap();
+        std::thread::scope(|scope| {
+            let writer = scope.spawn(|| {
+                for version in versions.iter().cycle().take(5_000) {
+                    fs::write(&next, version).unwrap();
+                    fs::rename(&next, &path).unwrap();
+                }
+            });
+            while !writer.is_finished() {
+                let text = read_text(&path, 100).unwrap();
+                assert!(versions.contains(&text.as_str()), "{text:?}");
+            }
+        });
+    }
 }
