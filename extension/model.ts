@@ -13,7 +13,12 @@ export async function callModel(
   if (!model) throw new Error("Pi has no model");
   const messages = [{ role: "user" as const, content: user, timestamp: Date.now() }];
   // As in Pi's own one-off calls: some providers refuse a request without a session, and some charge for caching.
-  const options = { maxTokens, signal, sessionId: randomUUID(), cacheRetention: "none" as const };
+  const options = {
+    maxTokens: maxTokens ?? undefined,
+    signal,
+    sessionId: randomUUID(),
+    cacheRetention: "none" as const,
+  };
   const stream = ctx.modelRegistry.streamSimple(model, { systemPrompt: system, messages }, options);
   const { content, stopReason, errorMessage, usage, provider } = await stream.result();
   // Missing before Pi 1.8.

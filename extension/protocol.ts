@@ -13,7 +13,8 @@ export interface Status {
 export interface ModelCall {
   system: string;
   user: string;
-  maxTokens: number;
+  /** `null` leaves the limit to Pi. */
+  maxTokens: number | null;
 }
 
 export interface SkillEntry {

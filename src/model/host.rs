@@ -9,6 +9,11 @@ use serde_json::{Value, json};
 use super::{Failure, MAX_REPLY_BYTES, Model, Prompt, Reply};
 use crate::error::Error;
 
+/// Pi keeps this many tokens of the window back, and cuts the reply's limit to what is left, down to one token.
+const PI_MARGIN: usize = 4_096;
+/// What providers call the limit on a reply.
+const LIMIT_NAMES: [&str; 4] = ["max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"];
+
 /// Carries one call to Pi, and brings back Pi's assistant message or the text of an exception.
 pub trait Channel: Send + Sync {
     fn call_model(self: Arc<Self>, params: Value) -> BoxFuture<'static, Result<Value, String>>;
@@ -33,14 +38,29 @@ impl Model for Host {
     }
 
     fn window(&self) -> Option<usize> {
-        known(self.active.context_window)
+        // Where the margin leaves too little for any request, Pi cannot use the model for its own work either.
+        known(self.active.context_window).map(|all| if all >= PI_MARGIN * 3 / 2 { all - PI_MARGIN } else { all })
     }
 
     fn complete<'a>(&'a self, prompt: &'a Prompt) -> BoxFuture<'a, Result<Reply, Failure>> {
         let max_tokens = prompt.max_reply_tokens.min(known(self.active.max_tokens).unwrap_or(usize::MAX));
+        Box::pin(async move {
+            match self.call(prompt, Some(max_tokens)).await {
+                // Pi's own limit is the one that its agent runs with, so the provider takes it.
+                Err(Failure::Final(error)) if LIMIT_NAMES.iter().any(|name| error.cause.contains(name)) => {
+                    self.call(prompt, None).await
+                }
+                settled => settled,
+            }
+        })
+    }
+}
+
+impl Host {
+    async fn call(&self, prompt: &Prompt, max_tokens: Option<usize>) -> Result<Reply, Failure> {
         let params = json!({ "system": prompt.system, "user": prompt.user, "maxTokens": max_tokens });
-        let call = self.channel.clone().call_model(params);
-        Box::pin(async { parse_assistant_message(&call.await.map_err(|said| Failure::from_pi(&said))?) })
+        let message = self.channel.clone().call_model(params).await;
+        parse_assistant_message(&message.map_err(|said| Failure::from_pi(&said))?)
     }
 }
 
@@ -61,7 +81,7 @@ pub(super) fn parse_assistant_message(message: &Value) -> Result<Reply, Failure>
     if message["stopReason"].is_null() {
         return Err(Failure::Final(Error::new("Pi's reply holds no message")));
     }
-    let counts = ["input", "cacheRead", "cacheWrite"].iter().filter_map(|kind| message["usage"][kind].as_u64());
-    let read = counts.fold(0, u64::saturating_add);
-    Ok(Reply { text, cut_off: message["stopReason"] == "length", prompt_tokens: (read > 0).then_some(read as usize) })
+    let used = |kinds: &[&str]| known(Some(kinds.iter().filter_map(|kind| message["usage"][kind].as_f64()).sum()));
+    let (prompt_tokens, reply_tokens) = (used(&["input", "cacheRead", "cacheWrite"]), used(&["output"]));
+    Ok(Reply { text, cut_off: message["stopReason"] == "length", prompt_tokens, reply_tokens })
 }

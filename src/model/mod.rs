@@ -55,6 +55,8 @@ pub struct Reply {
     pub cut_off: bool,
     /// How much of the prompt the server says it read.
     pub prompt_tokens: Option<usize>,
+    /// How much the server says it wrote, reasoning included.
+    pub reply_tokens: Option<usize>,
 }
 
 /// Tries again, briefly, while the server says that it is busy. A wait past `deadline` would only hide that cause.

@@ -167,8 +167,9 @@ pub fn parse_completion(completion: &Value) -> std::result::Result<Reply, Failur
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
         content => content.as_str().unwrap_or_default().to_owned(),
     };
-    let prompt_tokens = completion["usage"]["prompt_tokens"].as_u64().map(|tokens| tokens as usize);
-    Ok(Reply { text, cut_off: choice["finish_reason"] == "length", prompt_tokens })
+    let used = |kind: &str| completion["usage"][kind].as_u64().map(|tokens| tokens as usize);
+    let cut_off = choice["finish_reason"] == "length";
+    Ok(Reply { text, cut_off, prompt_tokens: used("prompt_tokens"), reply_tokens: used("completion_tokens") })
 }
 
 /// Gateways answer 200 and put the real status in the body.

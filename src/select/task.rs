@@ -52,10 +52,12 @@ pub struct Task<'a> {
 }
 
 /// How much one request may say and ask for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Room {
     window: Option<usize>,
     is_second_try: bool,
+    /// The last request left the reply too little of the window.
+    was_full: bool,
 }
 
 impl<'a> Task<'a> {
@@ -70,7 +72,7 @@ impl<'a> Task<'a> {
 
     /// What `ask` would send first to a model with this window.
     pub fn first_request(&self, window: Option<usize>) -> (Request, Prompt) {
-        self.request(Room { window, is_second_try: false })
+        self.request(Room { window, ..Room::default() })
     }
 
     pub async fn ask(&self, model: &dyn Model, time_limit: Duration) -> Result<Chosen, Failure> {
@@ -108,7 +110,7 @@ impl<'a> Task<'a> {
     }
 
     async fn converse(&self, model: &dyn Model, deadline: Instant) -> Result<Chosen, Failure> {
-        let mut room = Room { window: model.window(), is_second_try: false };
+        let mut room = Room { window: model.window(), ..Room::default() };
         let mut shrinks = 0;
         loop {
             let (request, prompt) = self.request(room);
@@ -122,7 +124,7 @@ impl<'a> Task<'a> {
                         return Err(Failure::Final(Error::new(format!("{cause}, twice")).next("Try another model.")));
                     }
                     (None, Err(_)) => {
-                        room.is_second_try = true;
+                        room = Room { is_second_try: true, was_full: filled_the_window(&reply, &prompt), ..room };
                         continue;
                     }
                 },
@@ -167,8 +169,13 @@ impl<'a> Task<'a> {
     /// Other tokenizers need up to a fifth more tokens for the same text.
     fn request_limit(&self, room: Room) -> usize {
         let fitting = room.window.map_or(usize::MAX, |window| (window - self.reply_limit(room)) / 6 * 5);
-        fitting.clamp(MIN_REQUEST_TOKENS, MAX_REQUEST_TOKENS)
+        fitting.clamp(MIN_REQUEST_TOKENS, if room.was_full { MAX_REQUEST_TOKENS / 2 } else { MAX_REQUEST_TOKENS })
     }
+}
+
+/// A reply that is cut off long before its limit has met the end of the window: only a smaller request gives it room.
+fn filled_the_window(reply: &Reply, prompt: &Prompt) -> bool {
+    reply.cut_off && reply.reply_tokens.is_some_and(|written| written < prompt.max_reply_tokens / 2)
 }
 
 /// Some servers silently cut a prompt to their window.

@@ -8,6 +8,7 @@ import { KEY, Sandbox } from "./support/sandbox.ts";
 
 const ANSWER = choosing("rust-style").text;
 const size = ({ body }) => JSON.stringify(body.messages).length;
+const replyLimit = ({ body }) => body.max_completion_tokens ?? body.max_tokens;
 
 /** Both back ends that go through Pi. */
 const backEnds = {
@@ -49,8 +50,20 @@ for (const [name, select] of Object.entries(backEnds)) {
       box.model.onSelection = () => ({ reasoning: ANSWER, finishReason: "length" });
       assert.match((await select(box)).stderr, /cut off/);
       assert.deepEqual([chosen(box), box.model.selections.length], [["failed"], 2]);
-      const [first, second] = box.model.selections.map(({ body }) => body.max_completion_tokens ?? body.max_tokens);
+      const [first, second] = box.model.selections.map(replyLimit);
       assert.ok(second > first || first === 16_000);
+    });
+
+    test("leaves room for the answer in an 8,192-token window, half of which Pi keeps back", async (t) => {
+      const box = await withLibrary(t, 150);
+      box.defineModel({ contextWindow: 8_192, maxTokens: 2_048 });
+      box.model.onSelection = (request) =>
+        replyLimit(request) < 500
+          ? { text: "{", finishReason: "length", replyTokens: replyLimit(request) }
+          : { text: ANSWER };
+      await select(box);
+      assert.deepEqual(chosen(box), ["llm", "rust-style"]);
+      assert.equal(box.model.selections.length, name === "the Pi host" ? 1 : 2);
     });
 
     test("never shows or saves a key that a 401 repeats", async (t) => {
@@ -94,6 +107,15 @@ test("a 4,096-token window gets a request that fits at once", async (t) => {
   assert.equal(box.model.selections.length, 1);
   assert.ok(size(box.model.selections[0]) < 3_000 * 4);
   assert.equal(box.selection().selectionMethod, "llm");
+});
+
+test("a refused reply limit gives way to Pi's own", async (t) => {
+  const box = await withLibrary(t);
+  const refusal = JSON.stringify({ error: { message: "`max_tokens` must be greater than the thinking budget" } });
+  box.model.onSelection = (request) =>
+    replyLimit(request) < 16_000 ? { status: 400, raw: refusal } : { text: ANSWER };
+  await box.pi("-p", "hello");
+  assert.deepEqual([listed(box.model.turns[0]), box.model.selections.length], [["rust-style"], 2]);
 });
 
 test("after a failure Pi works with pins alone, and the next session tries again, but not after a time-out", async (t) => {

@@ -15,6 +15,7 @@ export interface Reply {
   toolCall?: { name: string; arguments: object };
   finishReason?: string;
   promptTokens?: number;
+  replyTokens?: number;
   status?: number;
   headers?: Record<string, string>;
   /** Sent as it is, instead of a completion. */
@@ -80,7 +81,7 @@ function send(response: ServerResponse, reply: Reply): void {
     reasoning: reply.reasoning,
     tool_calls: call && [{ index: 0, id: "call_1", type: "function", function: call }],
   };
-  const usage = reply.promptTokens && { prompt_tokens: reply.promptTokens, completion_tokens: 1 };
+  const usage = { prompt_tokens: reply.promptTokens, completion_tokens: reply.replyTokens };
   const chunks = [
     { choices: [{ index: 0, delta }] },
     { choices: [{ index: 0, delta: {}, finish_reason: reply.finishReason ?? (call ? "tool_calls" : "stop") }], usage },
