@@ -2,6 +2,7 @@
 
 mod args;
 mod eval;
+mod interrupt;
 mod models;
 mod picker;
 mod prompt;

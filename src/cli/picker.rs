@@ -6,6 +6,7 @@ use console::{Alignment, Term, pad_str, style, truncate_str};
 use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Input, MultiSelect, Select};
 
+use super::interrupt;
 use crate::commands::{self, Context, Output};
 use crate::error::{Error, Result};
 use crate::service::{Draft, Row};
@@ -17,7 +18,6 @@ const NAME_COLUMNS: usize = 28;
 /// What dialoguer puts around a label, and around a prompt with its page number.
 const LABEL_MARGIN: usize = 8;
 const PROMPT_MARGIN: usize = 22;
-const INTERRUPTED: i32 = 130;
 
 struct Picker {
     draft: Draft,
@@ -31,8 +31,7 @@ pub fn run(context: Context) -> Result<Output> {
         let advice = "Use `skillsift add NAME` and `skillsift remove NAME` instead.";
         return Err(Error::new("`skillsift edit` needs a terminal").next(advice));
     }
-    // dialoguer hides the cursor, and turns Ctrl-C into a signal once the terminal's modes are back.
-    let _ = ctrlc::set_handler(|| quit());
+    interrupt::restore_terminal_on_ctrl_c();
     let theme = ColorfulTheme {
         checked_item_prefix: style("[x]".to_owned()).for_stderr().green(),
         unchecked_item_prefix: style("[ ]".to_owned()).for_stderr(),
@@ -43,15 +42,9 @@ pub fn run(context: Context) -> Result<Output> {
     match picker.converse() {
         Ok(true) => commands::after_picker(context, &picker.draft),
         Ok(false) => Ok(Output { warnings: vec!["Cancelled; nothing changed.".into()], ..Output::default() }),
-        Err(dialoguer::Error::IO(cause)) if cause.kind() == io::ErrorKind::Interrupted => quit(),
+        Err(dialoguer::Error::IO(cause)) if cause.kind() == io::ErrorKind::Interrupted => interrupt::quit(),
         Err(cause) => Err(Error::new(format!("The terminal failed: {cause}"))),
     }
-}
-
-fn quit() -> ! {
-    let _ = Term::stderr().show_cursor();
-    eprintln!();
-    std::process::exit(INTERRUPTED)
 }
 
 impl Picker {
