@@ -42,6 +42,9 @@ impl Session {
         if !self.interactive || self.dormant {
             return;
         }
+        let mut shown = self.shown_status.lock().expect("a panic ends the server");
+        // Read before the files, which a selection saves before it ends.
+        let choosing = self.state().choosing.clone();
         let (workspace, snapshot) = self.look();
         let sentence = status::sentence(&workspace, &snapshot);
         let listed = workspace.listed(&snapshot);
@@ -49,17 +52,17 @@ impl Session {
             0 => "Skills: none listed".to_owned(),
             _ => format!("Skills: {}", status::names(listed.iter().map(|skill| &skill.name))),
         });
-        let mut state = self.state();
+        let state = self.state();
         let failure = state.faults.first().or(state.failure.as_ref().filter(|_| !snapshot.stands()));
-        let text = match (&state.choosing, failure) {
+        let text = match (choosing, failure) {
             (Some(step), _) => format!("{step}…"),
             (None, Some(failure)) => format!("{}. {sentence}", failure.cause.trim_end_matches('.')),
             (None, None) => sentence,
         };
         let status = json!({ "text": tagged(&text), "widget": widget });
-        if state.shown_status != status {
+        if *shown != status {
             self.peer.notify("status", status.clone());
-            state.shown_status = status;
+            *shown = status;
         }
     }
 

@@ -75,7 +75,15 @@ impl Server {
             ("open", _) => respond(self.open(params)),
             ("host", Some(session)) => respond(parse(params).map(|facts| session.learn(facts)).map(|()| Value::Null)),
             (_, None) => respond(Err(Fault::UnknownMethod(format!("{method}, before `open`")))),
-            (_, Some(session)) => drop(thread::spawn(move || respond(dispatch(&session, &method, params)))),
+            ("stopWaiting", Some(session)) => {
+                session.stop_waiting();
+                respond(Ok(Value::Null));
+            }
+            (_, Some(session)) => {
+                // A stop that came too late for the last prompt is not meant for this one.
+                session.state().interrupted &= method != "prompt";
+                thread::spawn(move || respond(dispatch(&session, &method, params)));
+            }
         }
     }
 
@@ -91,7 +99,6 @@ fn dispatch(session: &Arc<Session>, method: &str, mut params: Value) -> Result<V
     let mut text = || parse::<String>(params.get_mut("text").map(Value::take).unwrap_or_default());
     Ok(match method {
         "start" => json!(session.start()),
-        "stopWaiting" => json!(session.stop_waiting()),
         "expand" => json!(session.expand(&text()?)),
         "search" => json!(session.search(&text()?)),
         "complete" => json!(completion::complete(&session.workspace(), &text()?)),

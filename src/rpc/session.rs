@@ -46,6 +46,8 @@ pub struct Session {
     pub dormant: bool,
     /// Signalled when a selection ends, or the wait for it is interrupted.
     pub settled: Condvar,
+    /// Held while a status is worked out, so that an older one cannot follow a newer.
+    pub shown_status: Mutex<Value>,
     flag_paths: Vec<PathBuf>,
     state: Mutex<State>,
 }
@@ -68,7 +70,6 @@ pub struct State {
     pub hinted: BTreeSet<String>,
     /// The faults of files, as last reported.
     pub faults: Vec<Error>,
-    pub shown_status: Value,
     pub picker: Option<Picker>,
 }
 
@@ -123,7 +124,6 @@ impl Session {
             interrupted: false,
             hinted: opening.hinted,
             faults: Vec::new(),
-            shown_status: Value::Null,
             picker: None,
         };
         Ok(Self {
@@ -131,6 +131,7 @@ impl Session {
             interactive: opening.interactive,
             dormant: opening.no_skills,
             settled: Condvar::new(),
+            shown_status: Mutex::default(),
             flag_paths,
             state: Mutex::new(state),
         })

@@ -48,10 +48,7 @@ pub enum Response {
 
 impl Session {
     pub fn run_command(&self, typed: Typed) -> Response {
-        // A search is free text, where an apostrophe opens no quotation.
-        let words = shlex::split(&typed.text.replace('#', "\\#"));
-        let words = words.unwrap_or_else(|| typed.text.split_whitespace().map(str::to_owned).collect());
-        let slash = match Slash::try_parse_from(words) {
+        let slash = match Slash::try_parse_from(words(&typed.text)) {
             Ok(slash) => slash,
             Err(usage) => {
                 let level = if usage.use_stderr() { Level::Error } else { Level::Info };
@@ -111,6 +108,14 @@ impl Session {
     }
 }
 
+/// As a shell splits them, except that `#` opens no comment, and a lone apostrophe in a search no quotation.
+fn words(text: &str) -> Vec<String> {
+    match shlex::split(&text.replace('#', "\0")) {
+        Some(words) => words.iter().map(|word| word.replace('\0', "#")).collect(),
+        None => text.split_whitespace().map(str::to_owned).collect(),
+    }
+}
+
 impl From<Output> for Response {
     fn from(output: Output) -> Self {
         let lines: Vec<String> = [output.result].into_iter().chain(output.warnings).collect();
@@ -123,5 +128,14 @@ impl From<Output> for Response {
 impl From<Error> for Response {
     fn from(error: Error) -> Self {
         Self::Message { level: Level::Error, text: tagged(&error.to_string()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn names_keep_their_hashes_and_searches_their_apostrophes() {
+        assert_eq!(super::words(r#"add 'c#-style' "C# Expert" #tags"#), ["add", "c#-style", "C# Expert", "#tags"]);
+        assert_eq!(super::words("search what's new"), ["search", "what's", "new"]);
     }
 }
