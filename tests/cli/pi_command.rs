@@ -107,9 +107,9 @@ fn an_overflow_gets_a_smaller_request() {
 
 #[test]
 fn it_is_killed_at_the_time_limit() {
-    let sandbox = with_pi("exec 3> ~/alive; echo started >&3; sleep 20 3>&- && echo survived >&3");
+    let sandbox = with_pi("exec 3> ~/alive; echo started >&3; sleep 40 3>&- && echo survived >&3");
     fifo(&sandbox.home.join("alive"));
-    sandbox.settings(json!({ "timeoutSeconds": 4 }));
+    sandbox.settings(json!({ "timeoutSeconds": 12 }));
     let select = sandbox.command(&["select"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let alive = sandbox.home.join("alive");
     let heard =

@@ -5,17 +5,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { listed, never } from "./support/model.ts";
 import { RpcSession } from "./support/rpc.ts";
-import { BINARY, REPO, Sandbox, until } from "./support/sandbox.ts";
+import { BINARY, REPO, Sandbox, until, withSelection } from "./support/sandbox.ts";
 
 const PIS_OWN = ["django-views", "rust-style", "sourdough"];
 const isAlive = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout);
-
-async function withSelection(t) {
-  const box = await Sandbox.create(t);
-  box.library();
-  box.select(["rust-style"]);
-  return box;
-}
 
 function script(box, path, body) {
   chmodSync(box.write(path, `#!/bin/sh\n${body}\n`), 0o755);

@@ -4,17 +4,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { choosing, listed, never, textOf } from "./support/model.ts";
 import { RpcSession } from "./support/rpc.ts";
-import { REPO, Sandbox, until } from "./support/sandbox.ts";
+import { REPO, Sandbox, until, withSelection } from "./support/sandbox.ts";
 import { Terminal } from "./support/terminal.ts";
 
 const RELOAD_COMMAND = 'pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() })';
-
-async function withSelection(t) {
-  const box = await Sandbox.create(t);
-  box.library();
-  box.select(["rust-style"]);
-  return box;
-}
 
 function extension(box, body) {
   return box.write(join(box.root, "other.js"), `export default (pi) => { ${body} };`);

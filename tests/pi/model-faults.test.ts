@@ -120,17 +120,21 @@ test("a refused reply limit gives way to Pi's own", async (t) => {
 
 test("after a failure Pi works with pins alone, and the next session tries again, but not after a time-out", async (t) => {
   const box = await withLibrary(t);
-  box.settings({ always: ["sourdough"], timeoutSeconds: 4 });
+  box.settings({ always: ["sourdough"] });
   box.model.onSelection = () => ({ status: 402, raw: "out of credit" });
   const pi = new RpcSession(box);
   await pi.status(/402.*out of credit.*1 of 4 listed \(failed\)/);
   await pi.prompt("hello");
   assert.deepEqual(listed(box.model.turns[0]), ["sourdough"]);
   assert.deepEqual(box.selection(), { version: 2, selectionMethod: "failed", skills: [], added: [], removed: [] });
+  box.settings({ timeoutSeconds: 1 });
   box.model.onSelection = never;
-  assert.equal((await box.pi("-p", "hello")).code, 0);
+  const second = await box.pi("-p", "hello");
+  assert.deepEqual([second.code, /timed out after 1 s/.test(second.stderr)], [0, true]);
+  box.settings({});
+  box.model.onSelection = () => ({ text: ANSWER });
   assert.match((await box.pi("-p", "hello")).stderr, /within the last hour/);
-  assert.equal(box.model.selections.length, 2);
+  assert.equal(box.selection().selectionMethod, "failed");
 });
 
 test("without a model the status says so, and `selector` can let the local ranker choose", async (t) => {

@@ -140,6 +140,13 @@ export class Sandbox {
   }
 }
 
+export async function withSelection(test: TestContext): Promise<Sandbox> {
+  const box = await Sandbox.create(test);
+  box.library();
+  box.select(["rust-style"]);
+  return box;
+}
+
 /** Polls until `probe` gives something. The limit only keeps a failing test from hanging. */
 export async function until<T>(probe: () => T, describe: () => string = () => String(probe)): Promise<NonNullable<T>> {
   for (const deadline = Date.now() + 40_000; Date.now() < deadline; await sleep(25)) {
