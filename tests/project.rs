@@ -31,6 +31,10 @@ fn token(prefix: &str) -> String {
 mod root {
     use super::*;
 
+    fn has_selection(folder: &Path) -> bool {
+        folder.join(".pi/skills-selection.json").exists()
+    }
+
     #[test]
     fn is_the_nearest_selection_else_the_repository() {
         let home = folder(&[
@@ -42,8 +46,8 @@ mod root {
             ("work/repo/app/src/a.ts", ""),
         ]);
         let (home, repo) = (home.path(), home.path().join("work/repo"));
-        assert_eq!(find_root(&repo.join("src"), home), repo);
-        assert_eq!(find_root(&repo.join("app/src"), home), repo.join("app"));
+        assert_eq!(find_root(&repo.join("src"), home, has_selection), repo);
+        assert_eq!(find_root(&repo.join("app/src"), home, has_selection), repo.join("app"));
         assert_eq!(repository_root(&repo.join("app/src")), Some(repo));
     }
 
@@ -51,7 +55,7 @@ mod root {
     fn is_never_looked_for_in_the_home_folder() {
         let home = folder(&[(".git/HEAD", ""), (".pi/skills-selection.json", ""), ("README.md", ""), ("notes/a", "")]);
         let (home, notes) = (home.path(), home.path().join("notes"));
-        assert_eq!(find_root(&notes, home), notes);
+        assert_eq!(find_root(&notes, home, has_selection), notes);
         assert!(!is_project(&notes, home));
         assert!(!is_project(home, home));
         assert!(!is_project(&notes.join(".."), home));

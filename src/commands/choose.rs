@@ -67,7 +67,7 @@ pub fn choose(context: Context, occasion: Occasion, chooser: Chooser) -> Result<
 }
 
 pub fn preview(context: Context) -> Result<Output> {
-    let (request, prompt) = context.workspace.preview(Occasion::Select)?;
+    let (request, prompt) = context.workspace.preview()?;
     let json = || json!({ "candidates": request.candidates, "messages": prompt.messages(), "tokens": request.tokens });
     let lines = || vec!["[system]".into(), prompt.system.clone(), "\n[user]".into(), prompt.user.clone()];
     let (candidates, tokens) = (counted(request.candidates.len(), "candidate"), thousands(request.tokens));

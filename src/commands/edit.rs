@@ -50,10 +50,11 @@ pub fn run(context: Context, change: Change, reach: Reach, patterns: &[String]) 
     let mut output = report(context, &before, &after, vec![done]);
     let rules = workspace.rules(&after);
     for skill in affected.iter().filter_map(|name| workspace.catalog.get(name)) {
-        let standing = after.standing(skill, rules.verdict(skill));
+        let verdict = rules.verdict(skill);
+        let standing = after.standing(skill, verdict);
         if standing.selected != (change == Change::Add) {
             let still = if standing.selected { "listed" } else { "hidden" };
-            let advice = workspace.how_to_list(standing.state, &skill.name).unwrap_or_default();
+            let advice = workspace.how_to_list(verdict, &skill.name).unwrap_or_default();
             output
                 .warnings
                 .push(format!("{} is still {still}: {}. {advice}", skill.name, standing.reason).trim_end().into());
@@ -77,7 +78,7 @@ fn report(context: Context, before: &Snapshot, after: &Snapshot, mut lines: Vec<
     let workspace = context.workspace;
     lines.push(status::headline(workspace, after));
     let mut output = context.output(|| Difference::between(workspace, before, after), || lines);
-    if before.file.is_none() && after.file.is_some() {
+    if before.file.is_none() && after.stands() {
         let program = workspace.program;
         output
             .warnings

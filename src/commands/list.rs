@@ -67,10 +67,7 @@ pub fn everything(context: Context) -> Result<Output> {
 /// The headline, and a row for each listed skill.
 pub fn listed_lines(Context { workspace, width, .. }: Context, snapshot: &Snapshot) -> Vec<String> {
     let listed = workspace.listed(snapshot);
-    let row = |entry: Entry| {
-        let reason = entry.standing.reason.strip_prefix("chosen: ").unwrap_or(&entry.standing.reason);
-        [entry.name.to_owned(), thousands(entry.tokens), reason.to_owned()]
-    };
+    let row = |entry: Entry| [entry.name, &thousands(entry.tokens), entry.standing.short_reason()].map(String::from);
     let mut rows = vec![["SKILL", "TOKENS", "WHY"].map(String::from)];
     rows.extend(entries(workspace, snapshot, &listed).into_iter().map(row));
     let mut lines = vec![status::headline(workspace, snapshot)];

@@ -50,7 +50,10 @@ pub fn update_notice(update: &Update, program: &str, applies_now: bool) -> Optio
     const MAX_SUGGESTIONS: usize = 5;
     let added = (!update.added.is_empty()).then(|| {
         let when = if applies_now { "" } else { ", from the next session" };
-        format!("Added for you{when}: {}. `{program} remove NAME` undoes that.", names(&update.added))
+        format!(
+            "Added for you{when}: {}. `{program} remove NAME` hides one for the whole project.",
+            names(&update.added)
+        )
     });
     let suggested = (!update.suggested.is_empty()).then(|| {
         let but = if update.budget_is_full { ", but the budget is full" } else { "" };

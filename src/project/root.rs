@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::{manifests, prose};
 
-const SELECTION_FILE: &str = ".pi/skills-selection.json";
 /// Entries of a folder that are looked through for a manifest or a README.
 const MAX_ENTRIES_CHECKED: usize = 20_000;
 
-/// The nearest folder with a selection file, up to the repository's root; else that root; else `cwd`.
+/// The nearest folder with a selection, up to the repository's root; else that root; else `cwd`.
 /// The search stops below `home`.
-pub fn find_root(cwd: &Path, home: &Path) -> PathBuf {
+pub fn find_root(cwd: &Path, home: &Path, has_selection: impl Fn(&Path) -> bool) -> PathBuf {
     cwd.ancestors()
         .take_while(|folder| !same_folder(folder, home))
-        .find(|folder| folder.join(SELECTION_FILE).symlink_metadata().is_ok() || is_repository(folder))
+        .find(|folder| has_selection(folder) || is_repository(folder))
         .unwrap_or(cwd)
         .to_owned()
 }

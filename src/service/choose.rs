@@ -98,15 +98,17 @@ impl Workspace {
             Some(Err(cause)) if !may_fall_back => return Err(self.record_failure(occasion, cause)),
             unanswered => (Method::Local, task.choose_locally(), unanswered.and_then(Result::err)),
         };
-        self.save(occasion, &before, method, &chosen)?;
-        self.start_personal_state_afresh(&task, &chosen);
+        if !self.save(occasion, &before, method, &chosen)? {
+            return Ok(Outcome::Stood);
+        }
+        self.start_personal_state_afresh(&task, &chosen, &basis);
         let over_budget = chosen.over_budget.into_iter().map(|choice| choice.name).collect();
         Ok(Outcome::Chosen { over_budget, fell_back_after })
     }
 
     /// What a selection would send now.
-    pub fn preview(&self, occasion: Occasion) -> Result<(Request, Prompt)> {
-        let snapshot = basis(&self.snapshot()?, occasion);
+    pub fn preview(&self) -> Result<(Request, Prompt)> {
+        let snapshot = basis(&self.snapshot()?, Occasion::Select);
         let summary = project::summarise(&self.root);
         Ok(Task::new(&summary, self.pool(&snapshot), Budget::new(&snapshot.settings)).first_request(None))
     }
@@ -160,10 +162,12 @@ impl Workspace {
     }
 
     /// Merges into the file as it is now, since edits may have landed while the model was answering.
-    fn save(&self, occasion: Occasion, before: &Snapshot, method: Method, chosen: &Chosen) -> Result<()> {
+    /// `false` if a teammate's choice has arrived instead, and stands.
+    fn save(&self, occasion: Occasion, before: &Snapshot, method: Method, chosen: &Chosen) -> Result<bool> {
         let rules = self.rules(before);
         let was_not_ours_to_judge =
             |name: &str| self.catalog.get(name).is_none_or(|skill| rules.verdict(skill).is_personal());
+        let mut is_saved = false;
         self.update_selection(|saved| {
             let mut selection = saved.unwrap_or_default();
             match occasion {
@@ -172,8 +176,7 @@ impl Workspace {
                     selection.added.retain(|name| !before.selection.added.contains(name));
                     selection.removed.retain(|name| !before.selection.removed.contains(name));
                 }
-                // A teammate's file arrived meanwhile.
-                Occasion::Session if selection.method == Method::Llm && !selection.inherited => return None,
+                Occasion::Session | Occasion::Select if holds_a_choice(&selection) => return None,
                 _ => {}
             }
             let previous = std::mem::replace(&mut selection.skills, chosen.skills.clone());
@@ -186,12 +189,14 @@ impl Workspace {
             }
             selection.method = method;
             selection.inherited = false;
+            is_saved = true;
             Some(selection)
-        })
+        })?;
+        Ok(is_saved)
     }
 
     /// The selection is saved by now, and holds without any of this.
-    fn start_personal_state_afresh(&self, task: &Task, chosen: &Chosen) {
+    fn start_personal_state_afresh(&self, task: &Task, chosen: &Chosen, basis: &Snapshot) {
         let _ = self.store.update_personal(|personal| {
             *personal = Personal {
                 over_budget: chosen.over_budget.clone(),
@@ -200,12 +205,13 @@ impl Workspace {
             };
         });
         let _ = self.store.update_considered(|considered| {
-            *considered = Considered { skills: self.installed_names(), technologies: task.fit.stack() };
+            *considered = Considered { skills: self.judged_names(basis), technologies: task.fit.stack() };
         });
     }
 
-    pub(super) fn installed_names(&self) -> BTreeSet<String> {
-        self.catalog.skills.iter().map(|skill| skill.name.clone()).collect()
+    /// A skill that a rule lists or hides has not been judged, and is news once that rule is gone.
+    pub(super) fn judged_names(&self, snapshot: &Snapshot) -> BTreeSet<String> {
+        self.pool(snapshot).offered.iter().map(|skill| skill.name.clone()).collect()
     }
 }
 
@@ -213,6 +219,12 @@ impl Chooser<'_> {
     pub(super) fn under(self, selector: Selector) -> Self {
         if selector == Selector::Local { Self::Local } else { self }
     }
+}
+
+/// A manual selection without `skills` holds only edits, which a choice keeps.
+fn holds_a_choice(selection: &Selection) -> bool {
+    let is_manual = selection.method == Method::Manual && !selection.skills.is_empty();
+    !selection.inherited && (selection.method == Method::Llm || is_manual)
 }
 
 /// What a choice starts from.

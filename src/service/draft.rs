@@ -42,11 +42,10 @@ pub struct Row<'a> {
 impl Row<'_> {
     /// What a list shows beside the name.
     pub fn note(&self) -> String {
-        let reason = &self.standing.reason;
         match (self.likely, self.standing.state) {
             (Some(why), "not-chosen") => format!("likely: {}", text::one_line(why)),
             (None, "not-chosen") => text::one_line(&text::clip(&self.skill.description, 200)),
-            _ => reason.strip_prefix("chosen: ").unwrap_or(reason).to_owned(),
+            _ => self.standing.short_reason().to_owned(),
         }
     }
 }

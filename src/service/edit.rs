@@ -3,6 +3,7 @@
 use super::{Snapshot, Workspace};
 use crate::error::{Error, Result};
 use crate::select::{Edit, NamePatterns};
+use crate::store::{Method, Selection};
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +43,9 @@ impl Workspace {
     pub(super) fn apply(&self, edits: &[Edit]) -> Result<()> {
         if edits.iter().any(Edit::is_for_project) {
             self.update_selection(|saved| {
-                let mut selection = saved.unwrap_or_default();
+                // A manual selection would stand, and never be filled if the choice under way came to nothing.
+                let method = || if self.store.is_being_chosen() { Method::Failed } else { Method::Manual };
+                let mut selection = saved.unwrap_or_else(|| Selection::empty(method()));
                 edits.iter().for_each(|edit| edit.apply_to_project(&mut selection));
                 Some(selection)
             })?;

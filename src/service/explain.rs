@@ -28,6 +28,13 @@ pub struct Explanation {
     pub notes: Vec<String>,
 }
 
+impl Standing {
+    /// For a list of skills, where being chosen goes without saying.
+    pub fn short_reason(&self) -> &str {
+        self.reason.strip_prefix("chosen: ").unwrap_or(&self.reason)
+    }
+}
+
 impl Snapshot {
     pub fn standing(&self, skill: &Skill, verdict: Verdict) -> Standing {
         let with = |label: &str, why: &str| match text::one_line(why) {
@@ -79,9 +86,12 @@ impl Workspace {
         let mut related: Vec<_> =
             problems.iter().filter(|problem| problem.name == name || in_folder(&problem.path)).collect();
         let (standing, path, advice) = if let Some(skill) = self.catalog.get(name) {
-            let standing = snapshot.standing(skill, self.rules(snapshot).verdict(skill));
-            let advice = self.how_to_list(standing.state, name);
-            (standing, Some(&skill.path), advice.into_iter().collect())
+            let verdict = self.rules(snapshot).verdict(skill);
+            (
+                snapshot.standing(skill, verdict),
+                Some(&skill.path),
+                self.how_to_list(verdict, name).into_iter().collect(),
+            )
         } else if !related.is_empty() {
             let problem = related.remove(0);
             let (state, reason) = self.describe(&problem.trouble);
@@ -103,11 +113,15 @@ impl Workspace {
         Explanation { name: name.to_owned(), standing, path, notes: others.chain(advice).collect() }
     }
 
-    /// The command that would list a hidden skill.
-    pub fn how_to_list(&self, state: &str, name: &str) -> Option<String> {
-        let flag = match state {
-            "never" => " --global",
-            "removed" | "over-budget" | "not-chosen" => "",
+    /// What would list a hidden skill.
+    pub fn how_to_list(&self, verdict: Verdict, name: &str) -> Option<String> {
+        let flag = match verdict {
+            // A pin beats only a shorter pattern.
+            Verdict::Never { pattern } if pattern != name && pattern.len() >= name.len() => {
+                return Some("Change that pattern in skillsift.json to list it.".into());
+            }
+            Verdict::Never { .. } => " --global",
+            Verdict::Removed | Verdict::NotChosen => "",
             _ => return None,
         };
         Some(format!("`{} add{flag} {}` lists it.", self.program, shlex::try_quote(name).ok()?))

@@ -6,6 +6,7 @@ mod draft;
 mod edit;
 mod explain;
 mod search;
+mod skill_paths;
 mod update;
 mod workspace;
 

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::project;
 use crate::rank::{Fit, Pick};
 use crate::select::{Budget, Chosen, Pool, Task, Verdict};
-use crate::skills::Skill;
+use crate::skills::{Scope, Skill};
 use crate::store::{Considered, Selector};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -36,6 +36,13 @@ impl Workspace {
         let visible: Vec<&Skill> = self.catalog.skills.iter().filter(|skill| !skill.manual_only).collect();
         let fit = Fit::new(&summary, &visible);
         let mut news = fit.likely();
+        // The project's own skills need no evidence. They come to this once there are too many to list them all.
+        let is_unseen_own = |skill: &&&Skill| {
+            skill.scope == Scope::Project && !news.iter().any(|pick| std::ptr::eq(pick.skill, **skill))
+        };
+        let own = visible.iter().filter(is_unseen_own);
+        let own: Vec<Pick> = own.map(|skill| Pick { skill, why: String::new(), technologies: Vec::new() }).collect();
+        news.extend(own);
         news.retain(|pick| rules.verdict(pick.skill) == Verdict::NotChosen && is_new(pick, &considered));
         if news.is_empty() {
             return Ok(Update::default());
@@ -74,16 +81,16 @@ impl Workspace {
             _ if may_go_local => locally(),
             _ => return self.suggest(&snapshot, &news, false),
         };
-        self.keep(chosen, &fit)
+        self.keep(chosen, &fit, &snapshot)
     }
 
-    fn keep(&self, chosen: Chosen, fit: &Fit) -> Result<Update> {
+    fn keep(&self, chosen: Chosen, fit: &Fit, snapshot: &Snapshot) -> Result<Update> {
         self.store.update_personal(|personal| {
             personal.updates.extend(chosen.skills.iter().cloned());
             personal.over_budget.extend(chosen.over_budget.iter().cloned());
         })?;
         self.store.update_considered(|considered| {
-            considered.skills.extend(self.installed_names());
+            considered.skills.extend(self.judged_names(snapshot));
             considered.technologies.extend(fit.stack());
         })?;
         Ok(Update {

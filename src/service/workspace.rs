@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
+use super::skill_paths::SkillPaths;
 use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::rank::SearchIndex;
@@ -36,11 +36,8 @@ pub struct Workspace {
 struct Derived {
     index: OnceLock<SearchIndex>,
     cost_of_all: OnceLock<usize>,
-    by_path_end: OnceLock<ByPathEnd>,
+    paths: OnceLock<SkillPaths>,
 }
-
-/// The paths and names of skill files.
-type ByPathEnd = FxHashMap<PathBuf, Vec<(PathBuf, String)>>;
 
 /// The files as they were at one moment.
 #[derive(Debug, Clone, Default)]
@@ -77,11 +74,7 @@ impl Workspace {
 
     /// The root for the working directory. A selection kept in the state folder marks a root too.
     pub fn find_root(places: &Places) -> PathBuf {
-        let home = real_home(places);
-        let root = project::find_root(&places.cwd, &home);
-        let mut below_root = places.cwd.ancestors().take_while(|folder| *folder != root);
-        let marked = below_root.find(|folder| ProjectStore::new(places, folder).personal_selection_file().exists());
-        marked.map_or(root.clone(), Path::to_owned)
+        project::find_root(&places.cwd, &real_home(places), |folder| ProjectStore::new(places, folder).has_selection())
     }
 
     pub fn with_catalog(&self, catalog: Catalog) -> Self {
@@ -148,7 +141,7 @@ impl Workspace {
         let reason = match self.store.project_file() {
             None => "its .pi leads out of it",
             Some(_) if self.trust == Trust::Untrusted => "Pi does not trust it",
-            Some(_) => "it could not be written to",
+            Some(_) => "it was untrusted or could not be written to at the last save",
         };
         (snapshot.file == Some(self.store.personal_selection_file())).then_some(reason)
     }
@@ -166,21 +159,8 @@ impl Workspace {
         Ok(())
     }
 
-    /// A version 1 path may come from another home folder, so the skill that shares the longest end with it wins.
     fn name_at(&self, location: &str) -> Option<String> {
-        let location = Path::new(location);
-        let alike = self.derived.by_path_end.get_or_init(|| {
-            let skills = self.catalog.skills.iter().map(|skill| (&skill.path, &skill.name));
-            let shadowed = self.catalog.problems.iter().map(|problem| (&problem.path, &problem.name));
-            let mut by_end = ByPathEnd::default();
-            for (path, name) in skills.chain(shadowed) {
-                by_end.entry(path_end(path)).or_default().push((path.clone(), name.clone()));
-            }
-            by_end
-        });
-        let shared = |path: &Path| path.iter().rev().zip(location.iter().rev()).take_while(|(a, b)| a == b).count();
-        let (_, name) = alike.get(&path_end(location))?.iter().rev().max_by_key(|(path, _)| shared(path))?;
-        Some(name.clone())
+        self.derived.paths.get_or_init(|| SkillPaths::new(&self.catalog)).name_at(Path::new(location))
     }
 }
 
@@ -205,12 +185,6 @@ impl Snapshot {
         let names = self.selection.skills.iter().map(|choice| &choice.name).chain(&self.selection.added);
         names.filter(|name| !self.selection.removed.contains(*name)).map(String::as_str).collect()
     }
-}
-
-/// As much of a skill's path as tells it from its neighbours.
-fn path_end(path: &Path) -> PathBuf {
-    let folder = path.parent().and_then(Path::file_name).filter(|_| path.ends_with("SKILL.md"));
-    folder.into_iter().chain(path.file_name()).collect()
 }
 
 fn store_for(places: &Places, root: &Path, trust: Trust) -> ProjectStore {

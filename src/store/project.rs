@@ -54,14 +54,25 @@ impl ProjectStore {
         self.state_dir.join("skills-selection.json")
     }
 
+    /// Whether either place holds a file, even one that cannot be used.
+    pub fn has_selection(&self) -> bool {
+        self.root.join(SELECTION_FILE).symlink_metadata().is_ok() || self.personal_selection_file().exists()
+    }
+
     /// `name_at` gives the installed skill that a version 1 path means.
     pub fn selection(&self, name_at: NameAt) -> Result<Option<Saved>> {
-        for file in self.project_file().into_iter().chain([self.personal_selection_file()]) {
-            if let Some(selection) = Selection::read(&file, name_at)? {
-                return Ok(Some(Saved { selection, file }));
+        let read = |file: PathBuf| -> Result<Option<Saved>> {
+            Ok(Selection::read(&file, name_at)?.map(|selection| Saved { selection, file }))
+        };
+        let shared = self.project_file().map_or(Ok(None), read)?;
+        Ok(match (shared, read(self.personal_selection_file())?) {
+            // Edits made before the project had a file still count, and move into it with the next save.
+            (Some(mut shared), Some(personal)) => {
+                shared.selection.take_edits(personal.selection);
+                Some(shared)
             }
-        }
-        Ok(None)
+            (shared, personal) => shared.or(personal),
+        })
     }
 
     /// `change` sees the file as it is now, under the lock, and returns what to save, if anything.
@@ -81,9 +92,7 @@ impl ProjectStore {
                 Err(cause) => return Err(document::unsaved(&file, cause)),
                 Ok(()) => {
                     // It has moved into the project. Left behind, it would return when that file is deleted.
-                    if let Some(moved) = old_file.filter(|old| *old != file) {
-                        let _ = fs::remove_file(moved);
-                    }
+                    let _ = fs::remove_file(self.personal_selection_file());
                     return Ok(());
                 }
             }
@@ -111,6 +120,10 @@ impl ProjectStore {
     /// Held while a model is asked. Edits do not need it, so they never wait for a model.
     pub fn choosing_lock(&self) -> Result<Lock> {
         Lock::open(self.state_dir.join("choosing.lock"), None)
+    }
+
+    pub fn is_being_chosen(&self) -> bool {
+        matches!(self.choosing_lock().and_then(|lock| lock.try_take()), Ok(false))
     }
 
     fn write_lock(&self) -> Result<Lock> {

@@ -77,6 +77,12 @@ impl Selection {
         Ok(Some(Self { unknown_fields, ..document::interpret(path, fields)? }))
     }
 
+    /// Where the two disagree, `other` wins.
+    pub(super) fn take_edits(&mut self, other: Self) {
+        self.added = &(&self.added - &other.removed) | &other.added;
+        self.removed = &(&self.removed - &other.added) | &other.removed;
+    }
+
     pub(super) fn to_fields(&self) -> Fields {
         let mut skills = self.skills.clone();
         skills.sort_by(|a, b| a.name.cmp(&b.name));

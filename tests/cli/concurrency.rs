@@ -97,6 +97,33 @@ fn edits_that_land_while_the_model_answers_survive() {
 }
 
 #[test]
+fn an_edit_during_a_first_choice_that_comes_to_nothing_leaves_the_choice_open() {
+    let sandbox = Sandbox::with_library();
+    let (server, barrier) = slow_server(&["rust-style"]);
+    let mut choosing = start(sandbox.command_with(&server, &["select"]));
+    barrier.wait();
+    sandbox.run(&["add", "pdf"]).ok().omits(&["manual"]);
+    choosing.kill().unwrap();
+    finish(choosing);
+    assert_eq!(sandbox.run_with(&server, &["select", "--json"]).selected(), ["pdf", "rust-style"]);
+}
+
+#[test]
+fn a_teammates_choice_that_arrives_while_the_model_answers_stands() {
+    for method in ["llm", "manual"] {
+        let sandbox = Sandbox::with_library();
+        let (server, barrier) = slow_server(&["rust-style"]);
+        let choosing = start(sandbox.command_with(&server, &["select"]));
+        barrier.wait();
+        let theirs = json!({ "version": 2, "selectionMethod": method, "skills": [{ "name": "pdf" }] }).to_string();
+        write(sandbox.selection_path(), &theirs);
+        barrier.wait();
+        finish(choosing).ok().warns(&["stands"]);
+        assert_eq!(fs::read_to_string(sandbox.selection_path()).unwrap(), theirs);
+    }
+}
+
+#[test]
 fn a_conflict_that_arrives_while_the_model_answers_is_not_overwritten() {
     let sandbox = Sandbox::with_library();
     let (server, barrier) = slow_server(&["pdf"]);

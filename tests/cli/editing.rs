@@ -91,3 +91,10 @@ fn a_name_that_is_not_installed_here_can_be_removed() {
 fn without_a_terminal_the_picker_points_to_add_and_remove() {
     Sandbox::with_library().run(&["edit"]).fails(&["terminal", "add", "remove"]);
 }
+
+#[test]
+fn a_pin_that_cannot_beat_a_pattern_points_to_the_pattern() {
+    let sandbox = Sandbox::with_library();
+    sandbox.settings(json!({ "never": ["*pdf*"] }));
+    sandbox.run(&["add", "--global", "pdf"]).ok().warns(&["Change that pattern"]).omits(&["add --global"]);
+}

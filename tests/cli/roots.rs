@@ -125,6 +125,27 @@ fn an_untrusted_projects_selection_is_personal_until_it_is_trusted() {
 }
 
 #[test]
+fn personal_edits_outlast_the_arrival_of_a_teams_file() {
+    let sandbox = with_own_skills(&["pi"]);
+    sandbox.run(&["add", "pdf"]).ok();
+    sandbox.run(&["remove", "slides"]).ok();
+    write(sandbox.selection_path(), r#"{"version": 2, "added": ["rust-style", "slides"]}"#);
+    assert_eq!(sandbox.listed(), ["pdf", "rust-style"]);
+    assert_eq!(sandbox.run(&["add", "slides", "--json"]).selected(), ["pdf", "rust-style", "slides"]);
+    assert_eq!(sandbox.selection()["added"], json!(["pdf", "rust-style", "slides"]));
+}
+
+#[test]
+fn a_personal_selection_marks_a_root_without_a_repository() {
+    let sandbox = Sandbox::with_library();
+    let notes = sandbox.home.join("notes");
+    write(notes.join("drafts/a.txt"), "");
+    save_trust(&sandbox, &notes, false);
+    sandbox.run_in(&notes, &["add", "pdf"]).ok().warns(&["kept outside the project"]);
+    assert_eq!(sandbox.run_in(&notes.join("drafts"), &["prompt", "--json"]).selected(), ["pdf"]);
+}
+
+#[test]
 fn a_read_only_projects_selection_is_personal_unless_it_has_one() {
     let sandbox = Sandbox::with_library();
     let run = unprivileged(&sandbox);
@@ -135,8 +156,8 @@ fn a_read_only_projects_selection_is_personal_unless_it_has_one() {
 
     write(sandbox.selection_path(), r#"{"version": 2, "added": ["slides"]}"#);
     set_mode(&sandbox.project.join(".pi"), 0o555);
-    run(&["add", "pdf"]).fails(&["could not be saved", "permissions"]);
-    assert_eq!(run(&["prompt", "--json"]).selected(), ["slides"]);
+    run(&["add", "rust-style"]).fails(&["could not be saved", "permissions"]);
+    assert_eq!(run(&["prompt", "--json"]).selected(), ["pdf", "slides"]);
     set_mode(&sandbox.project.join(".pi"), 0o755);
 }
 

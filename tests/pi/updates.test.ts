@@ -108,3 +108,28 @@ test("with `model-or-local` the local ranker makes the update that the model fai
   box.model.onSelection = () => ({ status: 402, raw: "out of credit" });
   await new RpcSession(box).notice(/Added for you: rust-style/);
 });
+
+test("the project's own skills go to the model once they are too many to list", async (t) => {
+  const box = await Sandbox.create(t);
+  const own = (name) => box.skill(name, "Our way of doing it.", join(box.project, ".claude/skills"));
+  box.library();
+  box.settings({ maxSkills: 2 });
+  ["house-a", "house-b"].forEach(own);
+  box.model.onSelection = () => choosing("rust-style");
+  await box.pi("-p", "hello");
+  own("house-c");
+  box.model.onSelection = () => choosing("house-a");
+  await new RpcSession(box).notice(/Added for you: house-a/);
+  await quietSession(box);
+  assert.equal(box.model.selections.length, 2);
+});
+
+test("a fitting skill that was pinned during the selection is considered once it is not", async (t) => {
+  const box = await Sandbox.create(t);
+  box.library();
+  box.settings({ always: ["rust-style"] });
+  await box.pi("-p", "hello");
+  box.settings({});
+  box.model.onSelection = () => choosing("rust-style");
+  await new RpcSession(box).notice(/Added for you: rust-style/);
+});
