@@ -1,18 +1,20 @@
 //! Finds the answer in what a model wrote. Nothing is repaired, since repair would disguise a cut-off reply.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::{project, text};
 
 const MAX_WHY_CHARS: usize = 160;
-const THINKING_TAGS: [(&str, &str); 6] = [
-    ("<think>", "</think>"),
-    ("<thinking>", "</thinking>"),
-    ("<thought>", "</thought>"),
-    ("<reasoning>", "</reasoning>"),
-    ("[THINK]", "[/THINK]"),
-    ("<|channel|>analysis", "<|channel|>final"),
-];
+/// What opens an object, and what models close and open their thinking with.
+static LANDMARK: LazyLock<Regex> = LazyLock::new(|| {
+    let word = r"(?:\w+:)?(?:think(?:ing)?|thought|reasoning|analysis)\|?(?:>|▷)";
+    let close = format!(r"(?:<|◁)\|?(?:/|end_(?:of_)?){word}|\[/think\]|<\|channel\|>final");
+    let open = format!(r"(?:<|◁)\|?(?:start_|begin_of_)?{word}|\[think\]|<\|channel\|>analysis");
+    Regex::new(&format!(r#"(?i-u)\{{\s*"|(?<close>{close})|(?<open>{open})"#)).expect("a valid pattern")
+});
 /// Bounds the work on a reply that is all braces, where each try may read to the end.
 const MAX_BYTES_TRIED: usize = 16 << 20;
 
@@ -22,22 +24,56 @@ pub struct Mention {
     pub why: String,
 }
 
+/// An object in the reply that has, or sets out to have, `skills`.
+struct Attempt {
+    /// `None` if it is malformed.
+    mentions: Option<Vec<Mention>>,
+    /// It opens the reply or a code fence.
+    is_presented: bool,
+}
+
 /// The skills that the reply names, in its order, or `None` if it holds no answer.
-/// Prose may quote the format before the answer, so the first one that names a known skill is preferred.
+///
+/// Prose may quote the format or try a draft. Of the answers that name a known skill, the last presented one counts,
+/// or else the last. An empty answer counts only if nothing else in the reply tries to name a skill.
 pub fn read(reply: &str, is_known: impl Fn(&str) -> bool) -> Option<Vec<Mention>> {
-    let reply = without_thinking(reply);
-    let objects = reply.match_indices('{').map(|(at, _)| &reply[at..]);
-    let objects =
-        objects.filter(|rest| rest[1..].trim_start().starts_with('"')).take(MAX_BYTES_TRIED / (reply.len() + 1));
-    let values = objects.filter_map(|rest| serde_json::Deserializer::from_str(rest).into_iter::<Value>().next()?.ok());
-    let mut last = None;
-    for answer in values.filter_map(|value| mentions(&value)) {
-        if answer.iter().any(|mention| is_known(&mention.name)) {
-            return Some(answer);
+    let attempts = attempts(reply);
+    let naming = |is_wanted: &dyn Fn(&str) -> bool| {
+        let names_one = |attempt: &&Attempt| attempt.mentions.iter().flatten().any(|it| is_wanted(&it.name));
+        attempts.iter().filter(names_one).max_by_key(|attempt| attempt.is_presented)
+    };
+    let malformed = || attempts.iter().find(|attempt| attempt.mentions.is_none());
+    let unknown = || naming(&|name| name.contains(char::is_alphanumeric));
+    naming(&is_known).or_else(malformed).or_else(unknown).or(attempts.last())?.mentions.clone()
+}
+
+/// Leaves out thinking. Some servers drop its opening tag, and a reply cut off while thinking lacks the closing one.
+fn attempts(reply: &str) -> Vec<Attempt> {
+    let (mut attempts, mut before_thinking) = (Vec::new(), None);
+    let (mut position, mut tries_left) = (0, MAX_BYTES_TRIED / (reply.len() + 1));
+    while let Some(found) = LANDMARK.captures_at(reply, position) {
+        let (before, rest) = reply.split_at(found.get_match().start());
+        position = found.get_match().end();
+        if found.name("open").is_some() {
+            before_thinking.get_or_insert(attempts.len());
+        } else if found.name("close").is_some() {
+            attempts.truncate(before_thinking.take().unwrap_or(0));
+        } else if tries_left > 0 {
+            tries_left -= 1;
+            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+            let mentions = values.next().and_then(|value| mentions(&value.ok()?));
+            let lead = before.trim_end();
+            let is_presented = lead.is_empty() || lead.trim_end_matches("json").ends_with("```");
+            if mentions.is_some() {
+                position = before.len() + values.byte_offset();
+            } else if !reply[position..].starts_with("skills\"") {
+                continue;
+            }
+            attempts.push(Attempt { mentions, is_presented });
         }
-        last = Some(answer);
     }
-    last
+    attempts.truncate(before_thinking.unwrap_or(usize::MAX));
+    attempts
 }
 
 /// A reason as it is saved: one short line, without secrets.
@@ -59,15 +95,4 @@ fn mentions(answer: &Value) -> Option<Vec<Mention>> {
         why: entry["why"].as_str().or(entry["reason"].as_str()).unwrap_or_default().to_owned(),
     };
     Some(answer["skills"].as_array()?.iter().map(mention).collect())
-}
-
-/// Some servers drop the opening tag, and a reply cut off while thinking lacks the closing one.
-fn without_thinking(mut reply: &str) -> &str {
-    for (open, close) in THINKING_TAGS {
-        reply = reply.rsplit(close).next().unwrap_or_default();
-        if reply.trim_start().starts_with(open) {
-            return "";
-        }
-    }
-    reply
 }

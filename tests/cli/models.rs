@@ -38,6 +38,9 @@ fn the_answer_is_found_among_prose_fences_and_braces() {
         format!("Sure {{here}}:\n```json\n{PDF}\n```\nOr {SLIDES}, or }}{{."),
         format!(r#"You want {{"skills":[{{"name":"…"}}]}}, not {{"skills":[]}}. {} So: {PDF}"#, "{x} ".repeat(300)),
         format!(r#"{{"answer": {PDF}}}"#),
+        format!("Draft: {SLIDES} No, slides do not fit. Final answer: {PDF}"),
+        format!("{PDF}\nFor a talk it would be {SLIDES}."),
+        r#"{"skills":[{"name":"pdf","why":"strips </think> tags"}]}"#.to_owned(),
         r#"{"skills":[" PDF ", "pdf", "invented", 7, null]}"#.to_owned(),
     ] {
         assert_chooses_pdf(Server::scripted([Response::says(&reply)]), 1);
@@ -50,6 +53,10 @@ fn thinking_is_not_the_answer() {
     for message in [
         json!({ "content": format!("<think>{SLIDES}</think>\n{PDF}") }),
         json!({ "content": format!("{SLIDES}</think>{PDF}") }),
+        json!({ "content": format!("{PDF}<think>{SLIDES}</think>") }),
+        json!({ "content": format!("<seed:think>```\n{SLIDES}\n```</seed:think>{PDF}") }),
+        json!({ "content": format!("◁think▷```\n{SLIDES}\n```◁/think▷{PDF}") }),
+        json!({ "content": format!("<|START_THINKING|>```\n{SLIDES}\n```<|END_THINKING|>{PDF}") }),
         json!({ "content": format!("[THINK]{SLIDES}[/THINK]{PDF}") }),
         json!({ "content": format!("<|channel|>analysis<|message|>{SLIDES}<|channel|>final<|message|>{PDF}") }),
         json!({ "content": parts, "reasoning_content": SLIDES }),
@@ -65,7 +72,10 @@ fn a_reply_that_is_no_answer_is_asked_for_again_with_more_room_and_then_fails() 
         (completion(json!({ "content": null, "reasoning": PDF }), "stop"), "empty"),
         (Response::says(&PDF[..PDF.len() - 2]), "not the JSON"),
         (Response::says(&format!("<think>{PDF}")), "not the JSON"),
+        (Response::says(&format!("Well.\n<think>maybe {PDF}")), "not the JSON"),
+        (Response::says(&format!(r#"Not {{"skills":[]}}, but {}"#, &PDF[..PDF.len() - 2])), "not the JSON"),
         (Response::chooses(&["invented"]), "no installed skill"),
+        (Response::says(r#"{"skills":["invented"]}, or {"skills":[]} if none"#), "no installed skill"),
     ] {
         let requests = assert_fails(response, 2, &[cause]);
         assert!(requests[1].body["max_tokens"].as_u64() > requests[0].body["max_tokens"].as_u64());
