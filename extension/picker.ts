@@ -34,6 +34,7 @@ class Picker implements Component, Focusable {
   readonly #done: (message: Message | undefined) => void;
   #view: View | undefined;
   #isClosed = false;
+  #lastKey: "text" | "space after text" | "other" = "other";
   /** Keys can come faster than views, and must act in order. */
   #queue: Promise<void> = Promise.resolve();
 
@@ -56,10 +57,24 @@ class Picker implements Component, Focusable {
 
   handleInput(data: string): void {
     const action = this.#actionFor(data);
+    const last = this.#lastKey;
+    this.#lastKey = last === "text" && matchesKey(data, "space") ? "space after text" : "other";
+    if (action) {
+      this.#send(action);
+      return;
+    }
     const before = this.#filter.getValue();
-    if (!action) this.#filter.handleInput(data);
+    this.#filter.handleInput(data);
     const query = this.#filter.getValue();
-    if (action || query !== before) this.#send(action ?? { action: "filter", query });
+    if (query === before) return;
+    if (query.startsWith(before)) this.#lastKey = "text";
+    // More text shows that the space parted two words, so its toggle is taken back.
+    if (this.#lastKey === "text" && last === "space after text") {
+      this.#send({ action: "toggle" });
+      this.#filter.setValue(before);
+      for (const typed of [" ", data]) this.#filter.handleInput(typed);
+    }
+    this.#send({ action: "filter", query: this.#filter.getValue() });
   }
 
   invalidate(): void {
@@ -78,7 +93,7 @@ class Picker implements Component, Focusable {
     const rows = view.rows.map((row, at) => this.#row(row, at === view.cursor, nameColumns));
     const filter = this.#filter.getValue()
       ? this.#filter.render(width - 1)
-      : [`${this.#filter.render(3)[0]}${theme.fg("dim", "type to filter; join words with -")}`];
+      : [`${this.#filter.render(3)[0]}${theme.fg("dim", "type to filter")}`];
     const keys = KEYS.map((key) => (key.endsWith("widget") ? `${key} ${view.widget ? "on" : "off"}` : key)).join(" · ");
     return [
       rule("border"),

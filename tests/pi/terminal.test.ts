@@ -62,6 +62,19 @@ test("the picker filters, toggles, pins and saves, and the next prompt follows",
   assert.deepEqual(settings, { autoUpdate: false, always: ["tokio-tasks"], widget: true });
 });
 
+test("a space between two words of the filter changes no skill", async (t) => {
+  const box = await withSelection(t);
+  const pi = new Terminal(box, box.piCommand());
+  await pi.shows(/1 of 5 listed/);
+  await pi.submit("/skills");
+  await pi.shows(/type to filter/);
+  pi.press(..."rust", "Space", ..."async", "Space");
+  await pi.shows(/2 of 5 listed .* 1 unsaved change\n > rust async/);
+  pi.press("Enter");
+  await pi.shows(/Now listed: tokio-tasks/);
+  assert.deepEqual([box.selection().added, box.selection().removed], [["tokio-tasks"], []]);
+});
+
 for (const key of ["Escape", "C-c"]) {
   test(`${key} aborts a waiting first prompt, and the next one waits again`, async (t) => {
     const box = await Sandbox.create(t);
