@@ -28,8 +28,7 @@ pub enum Failure {
 }
 
 static OVERFLOW: LazyLock<Regex> = LazyLock::new(|| {
-    let phrases =
-        r"(?i-u)context[ _](length|size|window)|(prompt|input) is too long|too many (input )?tokens|input token count";
+    let phrases = r"(?i-u)context[ _](length|size|window)|(prompt|input) is too long|too many (input )?tokens|input token count|`inputs` tokens";
     Regex::new(phrases).expect("a valid pattern")
 });
 

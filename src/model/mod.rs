@@ -2,6 +2,7 @@
 
 mod failure;
 pub mod host;
+mod key;
 mod openai;
 mod pi_command;
 

@@ -10,10 +10,9 @@ use async_openai::error::OpenAIError;
 use async_openai::middleware::HttpRequestFactory;
 use futures_util::future::BoxFuture;
 use http::header::{AUTHORIZATION, HeaderValue, RETRY_AFTER};
-use regex::Regex;
 use serde_json::{Value, json};
 
-use super::{Failure, MAX_REPLY_BYTES, Model, Prompt, Reply};
+use super::{Failure, MAX_REPLY_BYTES, Model, Prompt, Reply, key};
 use crate::error::{Error, Result};
 
 /// Parameters that some servers refuse, each with the words of such a refusal.
@@ -21,11 +20,8 @@ const OPTIONAL: [(&str, &[&str]); 4] = [
     ("max_tokens", &["max_tokens"]),
     ("max_completion_tokens", &["max_completion_tokens"]),
     ("temperature", &["temperature"]),
-    ("response_format", &["response_format", "schema", "grammar", "structured output"]),
+    ("response_format", &["response_format", "schema", "grammar", "structured output", "json mode"]),
 ];
-
-/// A shorter key may be an ordinary word, which local servers take as a placeholder.
-const SECRET_KEY_BYTES: usize = 12;
 
 pub struct OpenAi {
     client: Client<OpenAIConfig>,
@@ -95,10 +91,9 @@ impl OpenAi {
             let refusal = match self.client.chat().create_byot::<_, Value>(&body).await {
                 Ok(completion) => match embedded_refusal(&completion) {
                     Some(refusal) => refusal,
-                    None if self.key.len() < SECRET_KEY_BYTES => return parse_completion(&completion),
                     None => {
-                        return parse_completion(&completion)
-                            .map(|reply| Reply { text: self.mask(&reply.text), ..reply });
+                        let mask = |reply: Reply| Reply { text: key::mask_reply(&reply.text, &self.key), ..reply };
+                        return parse_completion(&completion).map(mask);
                     }
                 },
                 Err(OpenAIError::Boxed(error)) if error.is::<Refusal>() => *error.downcast().expect("just checked"),
@@ -106,7 +101,7 @@ impl OpenAi {
             };
             // Writing JSON afresh undoes escapes that would hide the key.
             let said = serde_json::from_str(&refusal.body).map_or(refusal.body, |body: Value| body.to_string());
-            let said = self.mask(&said);
+            let said = key::mask_refusal(&said, &self.key);
             let failure = Failure::from_server(Some(refusal.status), &said, refusal.retry_after);
             let blamed = OPTIONAL.iter().find(|(name, words)| {
                 body.get(name).is_some() && words.iter().any(|word| said.to_lowercase().contains(word))
@@ -118,19 +113,6 @@ impl OpenAi {
                     self.refused.lock().expect("no holder panics").insert(name);
                 }
                 _ => return Err(failure),
-            }
-        }
-    }
-
-    /// A placeholder such as `x` is masked only as a whole word, or it would garble `max_tokens`.
-    fn mask(&self, text: &str) -> String {
-        let key = regex::escape(&self.key);
-        match self.key.len() {
-            0 => text.to_owned(),
-            SECRET_KEY_BYTES.. => text.replace(&self.key, "[key]"),
-            _ => {
-                let alone = Regex::new(&format!(r"(\\[nrt]|(?-u:\b{{start-half}})){key}(?-u:\b{{end-half}})"));
-                alone.expect("a valid pattern").replace_all(text, "${1}[key]").into_owned()
             }
         }
     }
