@@ -100,7 +100,14 @@ impl SettingsStore {
     }
 
     fn fields(&self) -> Result<Fields> {
-        Ok(document::read(&self.file, VERSION)?.unwrap_or_default())
+        let typed = document::read(&self.file, VERSION)?.unwrap_or_default();
+        let known = Settings::default().to_fields();
+        // `Selector` and `auto_update` can mean only one thing, and ignoring them would send what they forbid.
+        let meant = |key: &String| {
+            let letters = key.replace(['_', '-'], "");
+            known.keys().find(|name| name.eq_ignore_ascii_case(&letters) && !typed.contains_key(*name))
+        };
+        Ok(typed.iter().map(|(key, value)| (meant(key).unwrap_or(key).clone(), value.clone())).collect())
     }
 
     fn interpret(&self, fields: Fields) -> Result<Settings> {

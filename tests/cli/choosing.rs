@@ -196,3 +196,13 @@ fn the_file_is_the_same_in_whatever_order_the_model_answers() {
     });
     assert_eq!(saved[0], saved[1]);
 }
+
+#[test]
+fn a_setting_counts_in_another_case_or_with_underscores() {
+    let (sandbox, server) = (Sandbox::with_library(), Server::choosing(&["pdf"]));
+    sandbox.settings(json!({ "Selector": "local", "max_skills": 1, "Always": ["slides"] }));
+    sandbox.run(&["add", "--global", "pdf"]).ok();
+    assert_eq!(sandbox.run_with(&server, &["select", "--json"]).selected(), ["pdf", "rust-style", "slides"]);
+    assert!(server.requests().is_empty());
+    sandbox.run(&["doctor"]).ok().omits(&["not a setting"]);
+}
