@@ -99,7 +99,14 @@ fn parse_yaml(yaml: &str, indentation: Indentation) -> Result<Value, String> {
         budget: serde_saphyr::budget! { max_events: 20_000, max_nodes: 10_000, max_depth: 32, max_total_scalar_bytes: 1 << 20 },
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 2_000 },
     };
-    serde_saphyr::from_str_with_options(yaml, options).map_err(|cause| format!("invalid YAML ({cause})"))
+    let fields: Value = serde_saphyr::from_str_with_options(yaml, options).map_err(|cause| {
+        // That advice is for the library's callers.
+        format!("invalid YAML ({cause})").replace(", set DuplicateKeyPolicy in Options if acceptable", "")
+    })?;
+    if fields["description"].is_object() {
+        return Err("invalid YAML for a description (a colon makes it a mapping)".into());
+    }
+    Ok(fields)
 }
 
 /// Other agents accept `description: Deploy: staging first`. As a block scalar it is valid, and means the same.

@@ -54,6 +54,7 @@ fn invalid_yaml_that_other_agents_accept_is_loaded_and_reported() {
     let cases = [
         ("description: Deploy: staging first", "Deploy: staging first"),
         ("description: Deploy.\n  Triggers: ship it", "Deploy. Triggers: ship it"),
+        ("description:\n  Use when: deploying", "Use when: deploying"),
         ("description: `deploy` to staging", "`deploy` to staging"),
         ("description: [beta] Deploy", "[beta] Deploy"),
         ("description: \"Ship it\" and other requests", "\"Ship it\" and other requests"),
