@@ -45,8 +45,10 @@ impl Judge<'_> {
         let mut named: Vec<Id> = entry.name.iter().filter_map(|term| term.technology()).collect();
         named.retain(|&id| !is_publisher(entry, id));
         let mut words: Vec<Word> = entry.name.iter().filter_map(|term| term.word()).collect();
+        // `acme-widgets` is a skill for the whole of the package `acme/widgets`.
+        words.retain(|&word| !named.iter().any(|&id| self.profile.is_owner(word, id)));
         let mut reach: f32 = named.iter().map(|&id| self.technology_reach(id)).product();
-        if let Some((id, spelled)) = self.unlisted_package(entry) {
+        if let Some((id, spelled)) = self.unlisted_package(entry).filter(|_| !words.is_empty()) {
             named.push(id);
             words.retain(|word| !spelled.contains(&Term::Word(*word)));
         }

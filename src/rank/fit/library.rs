@@ -32,6 +32,8 @@ impl<'a> Entry<'a> {
         let name_text = clip(&skill.name, NAME_CHARS);
         let (bold, wary) = (reader.name(&name_text), reader.prose(&name_text));
         let is_confirmed = |term: &Term| match *term {
+            // The word beside its own language, as in `golang-gin`, is no accident.
+            Term::Technology(id) if TABLE.languages(id).any(|it| wary.contains(&Term::Technology(it))) => true,
             Term::Technology(id) if !wary.contains(term) => description.iter().any(|other| {
                 other == term || other.technology().is_some_and(|other| TABLE.all[other].implies.contains(&id))
             }),

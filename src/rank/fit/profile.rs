@@ -20,12 +20,15 @@ pub struct Profile {
     unlisted: FxHashMap<Vec<Term>, Id>,
     /// How strongly the project's prose, packages and paths feature each word, from 0 to 1.
     words: FxHashMap<Word, f32>,
+    /// The `owner` of each `host/owner/name` or `@owner/name`, by the technologies that its packages are.
+    owners: BTreeSet<(Word, Id)>,
 }
 
 impl Profile {
     pub fn new(summary: &Summary, reader: &mut Reader) -> Self {
         let evidence = evidence::gather(summary, reader);
-        let mut profile = Self { evidence, unlisted: FxHashMap::default(), words: words(summary, reader) };
+        let (words, owners) = (words(summary, reader), owners(summary, reader));
+        let mut profile = Self { evidence, unlisted: FxHashMap::default(), words, owners };
         for package in evidence::packages(summary) {
             let weight = package.weight * UNLISTED_PROMINENCE * if package.is_tool { 0.8 } else { 1.0 };
             // The last part of a scoped name is rarely a product: `@acme/core`.
@@ -77,6 +80,10 @@ impl Profile {
         self.words.get(&word).copied().unwrap_or(0.0)
     }
 
+    pub fn is_owner(&self, word: Word, of: Id) -> bool {
+        self.owners.contains(&(word, of))
+    }
+
     /// The name of a technology that is part of the stack. Domains and fields are not.
     pub fn stack_name(&self, id: Id) -> Option<&'static str> {
         let technology = TABLE.all.get(id)?;
@@ -105,6 +112,18 @@ fn words(summary: &Summary, reader: &mut Reader) -> FxHashMap<Word, f32> {
     folders.into_iter().for_each(|folder| add(folder, 0.5));
     counts.values_mut().for_each(|count| *count /= *count + 2.0);
     counts
+}
+
+fn owners(summary: &Summary, reader: &mut Reader) -> BTreeSet<(Word, Id)> {
+    let mut owners = BTreeSet::new();
+    for package in evidence::packages(summary) {
+        if let [.., owner, name] = evidence::name_parts(package.name).collect::<Vec<_>>()[..]
+            && let [Term::Technology(id)] = reader.name(name)[..]
+        {
+            owners.extend(reader.name(owner).into_iter().filter_map(Term::word).map(|word| (word, id)));
+        }
+    }
+    owners
 }
 
 fn top_folders(path: &str) -> impl Iterator<Item = &str> {

@@ -174,3 +174,14 @@ fn workflow_skills_are_about_software_in_any_stack() {
     let workflows: Vec<_> = mixed_library().into_iter().filter(is_workflow).map(|skill| skill.name).collect();
     assert_eq!(workflows, ["change-review", "commit-messages"]);
 }
+
+#[test]
+fn a_name_may_spell_a_package_with_its_language_and_owner() {
+    let skills = library(&[
+        ("golang-handbook", "Idiomatic Go."),
+        ("golang-acme-cobra", "Command trees with acme/cobra."),
+        ("golang-globex-cobra", "Command trees with globex/cobra."),
+    ]);
+    let summary = project("Go", &["example.org/acme/cobra"], "A shared ledger.");
+    assert_eq!(picked(&fit(&summary, &skills).local(12)), ["golang-handbook", "golang-acme-cobra"]);
+}
