@@ -9,7 +9,7 @@ use crate::skills::frontmatter;
 const MAX_BODY_BYTES: usize = 8192;
 /// BM25's `k1` and `b`.
 const SATURATION: f32 = 2.0;
-const LENGTH_PENALTY: f32 = 0.5;
+const LENGTH_PENALTY: f32 = 0.9;
 
 /// The query's one-word forms by their first bytes, so that only a likely word is stemmed.
 pub struct BodyScanner<'a> {

@@ -17,8 +17,9 @@ use ranking::{Match, by_body_alone, candidates, refine};
 
 use crate::skills::Skill;
 
-/// How many of the best matches have their bodies read.
-const REFINED: usize = 20;
+/// How many of the best matches have their bodies read. A hint needs a clear match, which is near the top already.
+const REFINED: usize = 40;
+const REFINED_FOR_HINTS: usize = 20;
 /// Where no name or description matches, every body is read, if that takes only a moment.
 const MAX_BODIES_SCANNED: usize = 2_000;
 
@@ -59,7 +60,7 @@ impl SearchIndex {
     /// Skills that are not allowed still compete: what one of them serves better earns no other skill a hint.
     pub fn hints(&self, prompt: &str, library: &dyn Library) -> Vec<usize> {
         let query = Query::literal(&self.index, prompt);
-        let mut best: Vec<Match> = candidates(&self.index, &query).take(REFINED).collect();
+        let mut best: Vec<Match> = candidates(&self.index, &query).take(REFINED_FOR_HINTS).collect();
         refine(&self.index, &query, &mut best, library);
         hints::choose(&query, &best, self.index.entries.len(), library)
     }

@@ -23,8 +23,10 @@ const INCIDENTAL: f32 = 0.4;
 
 /// BM25's `k3`: how slowly the repeats of a word stop adding weight.
 const REPEAT_SATURATION: f32 = 3.0;
-/// Each of a few keywords is meant, but most words of a text are filler: specificity counts fully from this many.
+/// Each of a few keywords is meant, but most words of a text are filler: specificity counts most from this many,
+/// and then to this power.
 const PROSE_CONCEPTS: f32 = 30.0;
+const SPECIFICITY_POWER: f32 = 0.6;
 /// A text states its subject early. The first word gains this share, and the gain halves within `OPENING_WORDS`.
 const OPENING_GAIN: f32 = 0.5;
 const OPENING_WORDS: f32 = 20.0;
@@ -219,7 +221,7 @@ impl Draft {
         let repeats = self.plain_mentions;
         let emphasis = (repeats * (REPEAT_SATURATION + 1.0) / (repeats + REPEAT_SATURATION)).max(INCIDENTAL);
         let opening = 1.0 + OPENING_GAIN * OPENING_WORDS / (OPENING_WORDS + self.first_place as f32);
-        let weight = rarity(postings.len(), index.entries.len()) * self.specificity.powf(prose) * emphasis * opening;
+        let weight = rarity(postings.len(), index.entries.len()) * self.specificity.powf(SPECIFICITY_POWER * prose) * emphasis * opening;
         Concept { forms: self.forms, specificity: self.specificity, emphasis, weight, postings }
     }
 }

@@ -13,8 +13,8 @@ use super::query::Query;
 /// What a skill gains, as a share of its score, when the query holds its whole name.
 const NAMED_GAIN: f32 = 0.5;
 /// Beside a word's weight: two words in the query's order, and a word in the body.
-const PAIR_WEIGHT: f32 = 0.3;
-const BODY_WEIGHT: f32 = 0.35;
+const PAIR_WEIGHT: f32 = 0.45;
+const BODY_WEIGHT: f32 = 0.9;
 
 pub struct Match {
     pub position: usize,
