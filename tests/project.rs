@@ -115,6 +115,31 @@ mod files {
     }
 
     #[test]
+    fn a_linked_worktree_and_a_submodule_obey_their_excludes() {
+        let outer = folder(&[
+            ("main/.git/info/exclude", "mine.txt"),
+            ("main/.git/worktrees/linked/commondir", "../..\n"),
+            ("main/.git/modules/part/info/exclude", "mine.txt"),
+            ("linked/.git", "gitdir: ../main/.git/worktrees/linked\n"),
+            ("main/part/.git", "gitdir: ../.git/modules/part\n"),
+        ]);
+        for root in ["linked", "main/part"].map(|path| outer.path().join(path)) {
+            ["mine.txt", "main.c"].iter().for_each(|name| write(&root, name, ""));
+            assert_eq!(summarise(&root).files, ["main.c"]);
+        }
+    }
+
+    #[test]
+    fn nothing_is_named_under_rules_that_are_too_long_to_read() {
+        let rules = format!("{}mine.txt", "# padding\n".repeat(60_000));
+        let root = folder(&[(".git/HEAD", ""), ("a/.gitignore", &rules), ("a/b/mine.txt", ""), ("main.c", "")]);
+        assert_eq!(summarise(root.path()).files, ["main.c"]);
+        for below in ["a", "a/b"] {
+            assert_eq!(summarise(&root.path().join(below)).file_count, 0, "{below}");
+        }
+    }
+
+    #[test]
     fn dependencies_output_and_skills_change_nothing() {
         let root = folder(&[("Cargo.toml", ""), (".github/CODEOWNERS", ""), ("src/target/mod.rs", "")]);
         let before = summarise(root.path());
@@ -194,8 +219,8 @@ mod files {
 
     #[test]
     fn huge_files_are_read_only_at_their_start() {
-        let root = folder(&[("README.md", "Tide tables.\n"), ("requirements.txt", "flask\n"), (".gitignore", "")]);
-        for name in ["README.md", "requirements.txt", ".gitignore"] {
+        let root = folder(&[("README.md", "Tide tables.\n"), ("requirements.txt", "flask\n")]);
+        for name in ["README.md", "requirements.txt"] {
             fs::File::options().write(true).open(root.path().join(name)).unwrap().set_len(200 << 20).unwrap();
         }
         let summary = summarise(root.path());

@@ -1,17 +1,17 @@
 //! What the walk leaves out: ignored files, and folders that are not the project's own work.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 use rustc_hash::FxHashMap;
 
 use super::root::repository_root;
 use crate::files;
 
-const MAX_IGNORE_FILE_BYTES: u64 = 128 * 1024;
 /// Of all different ignore files together. Compiling them is the slowest step of a walk.
 const MAX_IGNORE_BYTES: usize = 512 * 1024;
+const MAX_POINTER_BYTES: u64 = 4096;
 
 /// The rules in force in one folder. Paths are relative to the project's root.
 #[derive(Clone, Default)]
@@ -55,37 +55,40 @@ pub struct RuleReader {
 }
 
 impl RuleReader {
-    /// The rules that the repository lays on `root` from outside it.
-    pub fn above(&mut self, root: &Path) -> Rules {
-        let Some(repository) = repository_root(root) else { return Rules::default() };
+    /// The rules that Git lays on `root` from outside it. `None` if they cannot be honoured.
+    pub fn above(&mut self, root: &Path) -> Option<Rules> {
+        let Some(repository) = repository_root(root) else { return Some(Rules::default()) };
+        let prefix = |folder: &Path| root.strip_prefix(folder).unwrap_or(root).to_string_lossy().into_owned();
+        let personal = self.compile(&gitconfig_excludes_path().unwrap_or_default())?;
+        let personal = Rules::default().with(personal, Anchor::Above(prefix(&repository)));
+
         let mut sources: Vec<_> = (root.ancestors().skip(1))
             .take_while(|folder| folder.starts_with(&repository))
-            .map(|folder| (folder, folder.join(".gitignore")))
+            .filter_map(|folder| Some((folder, ignore_file(folder)?)))
             .collect();
-        sources.push((&repository, repository.join(".git/info/exclude")));
+        sources.push((&repository, shared_git_folder(&repository).join("info/exclude")));
 
-        let mut rules = Rules::default();
+        let mut rules = personal.clone();
         for (folder, file) in sources.into_iter().rev() {
-            let (Some(matcher), Ok(prefix)) = (self.compile(&file), root.strip_prefix(folder)) else { continue };
+            let matcher = self.compile(&file)?;
             // A folder that the repository disowns, as one that tracks a home folder does, is a project of its own.
-            if folder != root && matcher.matched_path_or_any_parents(prefix, true).is_ignore() {
-                return Rules::default();
+            if folder != root && matcher.matched_path_or_any_parents(prefix(folder), true).is_ignore() {
+                return Some(personal);
             }
-            rules = rules.with(matcher, Anchor::Above(prefix.to_string_lossy().into_owned()));
+            rules = rules.with(matcher, Anchor::Above(prefix(folder)));
         }
-        rules
+        Some(rules)
     }
 
     /// `outer` with the `.gitignore` of `folder` (empty, or ending in `/`). `None` if that cannot be honoured.
     pub fn within(&mut self, outer: Rules, root: &Path, folder: &str) -> Option<Rules> {
-        let matcher = self.compile(&root.join(folder).join(".gitignore"))?;
-        Some(outer.with(matcher, Anchor::Inside(folder.len())))
+        let Some(file) = ignore_file(&root.join(folder)) else { return Some(outer) };
+        Some(outer.with(self.compile(&file)?, Anchor::Inside(folder.len())))
     }
 
+    /// All of the file's rules or `None`, since any one of them may hide something private.
     fn compile(&mut self, file: &Path) -> Option<Rc<Gitignore>> {
-        // Git does not follow a link to an ignore file either.
-        file.symlink_metadata().ok().filter(|metadata| metadata.is_file())?;
-        let (text, _) = files::read_head(file, MAX_IGNORE_FILE_BYTES).ok()?;
+        let text = if file.is_file() { files::read_text(file, MAX_IGNORE_BYTES as u64).ok()? } else { String::new() };
         if let Some(matcher) = self.compiled.get(&text) {
             return Some(Rc::clone(matcher));
         }
@@ -102,6 +105,18 @@ impl RuleReader {
         self.compiled.insert(text, Rc::clone(&matcher));
         Some(matcher)
     }
+}
+
+/// Git does not follow a link to a `.gitignore` either.
+fn ignore_file(folder: &Path) -> Option<PathBuf> {
+    Some(folder.join(".gitignore")).filter(|file| !file.is_symlink())
+}
+
+/// The `.git` of a submodule or a linked worktree names the real folder, and a worktree's names the main one.
+fn shared_git_folder(repository: &Path) -> PathBuf {
+    let pointer = |file: PathBuf| files::read_text(&file, MAX_POINTER_BYTES).unwrap_or_default();
+    let own = repository.join(pointer(repository.join(".git")).strip_prefix("gitdir:").map_or(".git", str::trim));
+    own.join(pointer(own.join("commondir")).trim())
 }
 
 #[rustfmt::skip]

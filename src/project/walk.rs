@@ -78,7 +78,7 @@ pub fn list(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Listing {
     let mut reader = RuleReader::default();
     let mut files = Vec::new();
     // A folder waits for its turn, and its subfolders follow one `stride` apart.
-    let mut pending = BTreeMap::from([((0, String::new()), (1_u64, reader.above(root)))]);
+    let mut pending = BTreeMap::from_iter(reader.above(root).map(|rules| ((0, String::new()), (1_u64, rules))));
     let mut coverage = Coverage::default();
     let (mut visited, mut entries_read) = (0, 0);
 

@@ -63,6 +63,28 @@ fn a_projects_secrets_reach_no_request_file_or_output() {
 }
 
 #[test]
+fn the_users_global_excludes_hold_in_a_repository() {
+    let sandbox = Sandbox::with_library();
+    write(sandbox.project.join("CLAUDE.md"), "The client is Acme.");
+    write(sandbox.project.join("AGENTS.md"), "The rival is Zenith.");
+    let request = || sandbox.run(&["select", "--dry-run"]).ok();
+    request().prints(&["Zenith"]);
+
+    link(write(sandbox.home.join("dotfiles/ignore"), "/AGENTS.md"), sandbox.home.join(".config/git/ignore"));
+    request().omits(&["Zenith"]).prints(&["Acme"]);
+
+    write(sandbox.home.join(".gitconfig"), "[core]\n\texcludesFile = ~/excludes\n");
+    write(sandbox.home.join("excludes"), "*.md\n!README.md");
+    request().omits(&["Zenith", "Acme"]).prints(&["Forwards logs"]);
+
+    write(sandbox.project.join(".gitignore"), "!CLAUDE.md");
+    request().prints(&["Acme"]);
+
+    std::fs::remove_dir_all(sandbox.project.join(".git")).unwrap();
+    request().prints(&["Zenith"]);
+}
+
+#[test]
 fn an_echoed_key_appears_nowhere() {
     let long = "plain/words/for/a/key";
     let in_reason = json!({ "skills": [{ "name": "pdf", "why": long }] }).to_string();
