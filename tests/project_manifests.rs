@@ -86,6 +86,7 @@ fn deep_nesting_and_expansion_bombs_give_no_names() {
         ("pom.xml", "<a>".repeat(100_000)),
         ("app.csproj", "<a b='/>'><!-- </a> -->".repeat(20_000)),
         ("pom.xml", r#"<!DOCTYPE a [<!ENTITY e SYSTEM "other.txt">]><a><artifactId>&e;</artifactId></a>"#.into()),
+        ("Dockerfile", format!("ARG A=$\n{}FROM $A", "ARG A=$A$A$A\n".repeat(100))),
         ("build.gradle", r#"\"/**/"#.repeat(80_000)),
     ];
     for (path, text) in bombs {

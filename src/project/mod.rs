@@ -3,6 +3,7 @@
 mod ignores;
 mod languages;
 mod manifests;
+mod pattern;
 mod prose;
 mod redact;
 mod render;

@@ -78,7 +78,13 @@ impl Document {
     }
 
     pub fn keys(&self, query: &str) -> Vec<String> {
-        self.values(query).into_iter().filter_map(Value::as_object).flat_map(Map::keys).cloned().collect()
+        self.packages(query, |_| None)
+    }
+
+    /// The keys of a table of dependencies, or the `real_name` in a value where the key is only an alias.
+    pub fn packages(&self, query: &str, real_name: impl Fn(&Value) -> Option<String>) -> Vec<String> {
+        let entries = self.values(query).into_iter().filter_map(Value::as_object).flatten();
+        entries.map(|(key, value)| real_name(value).unwrap_or_else(|| key.clone())).collect()
     }
 
     fn values(&self, query: &str) -> Vec<&Value> {

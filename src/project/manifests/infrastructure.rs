@@ -1,22 +1,36 @@
 //! Containers, cloud resources, pipelines and the like.
 
+use regex::Captures;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::document::Document;
 use super::source::{Comments, all, regex, uncommented};
 use super::{before, repository_name};
 use crate::project::Manifest;
 
+/// Keeps variables that are made of variables from growing without end.
+const MAX_REFERENCE_BYTES: usize = 255;
+
 pub fn dockerfile(text: &str) -> Option<Manifest> {
-    let mut stages = rustc_hash::FxHashSet::from_iter(["scratch"]);
+    let text = text.replace("\\\n", " ");
+    let mut stages = FxHashSet::from_iter(["scratch"]);
+    let mut arguments = FxHashMap::default();
     let mut dependencies = Vec::new();
     for line in text.lines() {
         let words: Vec<_> = line.split_whitespace().filter(|word| !word.starts_with("--")).collect();
         // Counting the words tells the instruction from `from x import y` in an embedded script.
         match words[..] {
             [from, base] | [from, base, "AS" | "as" | "As", _] if from.eq_ignore_ascii_case("from") => {
-                if !stages.contains(base) {
-                    dependencies.push(image_name(base));
+                let base = expand(base, &arguments);
+                if !stages.contains(base.as_str()) {
+                    dependencies.push(image_name(&base));
                 }
                 stages.extend(words.get(3));
+            }
+            [arg, ref settings @ ..] if arg.eq_ignore_ascii_case("arg") => {
+                for (name, value) in settings.iter().filter_map(|setting| setting.split_once('=')) {
+                    arguments.insert(name, expand(value, &arguments));
+                }
             }
             _ => {}
         }
@@ -25,9 +39,21 @@ pub fn dockerfile(text: &str) -> Option<Manifest> {
 }
 
 pub fn compose(text: &str) -> Option<Manifest> {
-    let dependencies =
-        Document::yaml(text)?.strings("services/*/image").iter().map(|image| image_name(image)).collect();
+    let images = Document::yaml(text)?.strings("services/*/image");
+    let dependencies = images.iter().map(|image| image_name(&expand(image, &FxHashMap::default()))).collect();
     Some(Manifest { dependencies, ..Manifest::default() })
+}
+
+/// Unquoted, with each variable's value, else its default as in `${NAME:-default}`, else a bare `$`.
+fn expand(word: &str, values: &FxHashMap<&str, String>) -> String {
+    let value = |found: &Captures| {
+        let known = values.get(&found[1]).map(String::as_str);
+        known.or(found.get(2).map(|default| default.as_str())).unwrap_or("$").to_owned()
+    };
+    let word = word[..word.floor_char_boundary(MAX_REFERENCE_BYTES)].trim_matches(['"', '\'']);
+    let mut expanded = regex!(r"\$\{?(\w+)(?::?-([^}]*)\}|[^${}]*\})?").replace_all(word, value).into_owned();
+    expanded.truncate(expanded.floor_char_boundary(MAX_REFERENCE_BYTES));
+    expanded
 }
 
 /// Without its registry, which may be private, and without its tag.
@@ -41,10 +67,10 @@ fn image_name(reference: &str) -> String {
 
 /// Providers, registry modules and the types of resources.
 pub fn terraform(text: &str) -> Option<Manifest> {
-    let mut dependencies = all(regex!(r#"^\s*provider\s+"([\w-]+)""#), text);
-    let code = uncommented(text, Comments::Hash);
+    let code = uncommented(text, Comments::Hcl);
+    let mut dependencies = all(regex!(r#"^\s*provider\s+"?([\w-]+)"?\s*\{"#), &code);
     dependencies.extend(all(regex!(r#"(?:^|[{,])\s*source\s*=\s*"([\w-]+/[\w-]+(?:/[\w-]+)?)(?:"|//)"#), &code));
-    dependencies.extend(all(regex!(r#"^resource\s+"([\w-]+)""#), text));
+    dependencies.extend(all(regex!(r#"^[ \t]*resource\s+"?([\w-]+)"?\s+"?[\w-]+"?\s*\{"#), &code));
     Some(Manifest { dependencies, ..Manifest::default() })
 }
 

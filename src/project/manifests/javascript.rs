@@ -6,11 +6,12 @@ use crate::project::Manifest;
 
 pub fn package(text: &str) -> Option<Manifest> {
     let json = Document::json(text)?;
-    let mut tools = json.keys("devDependencies catalog catalogs/* workspaces/catalog workspaces/catalogs/*");
+    let packages = |query| json.packages(query, |spec| spec.as_str()?.strip_prefix("npm:").map(without_version));
+    let mut tools = packages("devDependencies catalog catalogs/* workspaces/catalog workspaces/catalogs/*");
     tools.extend(json.strings("packageManager").iter().map(|manager| without_version(manager)));
     tools.extend(json.keys("engines").into_iter().filter(|engine| !matches!(engine.as_str(), "node" | "npm")));
     Some(Manifest {
-        dependencies: json.keys("dependencies peerDependencies optionalDependencies"),
+        dependencies: packages("dependencies peerDependencies optionalDependencies"),
         tools,
         scripts: json.keys("scripts"),
         ..json.identity("")

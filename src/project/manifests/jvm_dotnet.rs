@@ -8,7 +8,8 @@ use super::source::{Comments, all, first, regex, uncommented};
 use crate::project::Manifest;
 
 pub fn maven(text: &str) -> Option<Manifest> {
-    let xml = roxmltree::Document::parse(text.trim_start()).ok()?;
+    let text = without_dtd(text);
+    let xml = roxmltree::Document::parse(&text).ok()?;
     let project = xml.root_element();
     let mut manifest = Manifest {
         name: child_text(project, "artifactId").into(),
@@ -30,6 +31,12 @@ pub fn maven(text: &str) -> Option<Manifest> {
     Some(manifest)
 }
 
+/// Without a DOCTYPE and the entities that it would define, which could expand without end.
+fn without_dtd(xml: &str) -> String {
+    let declared = regex!(r"(&(?:lt|gt|amp|quot|apos);)|&[\w.-]+;|<!DOCTYPE[^>\[]*(?:\[[^\]]*\]?\s*)?>?");
+    declared.replace_all(xml.trim_start(), "$1").into_owned()
+}
+
 fn child_text<'a>(node: Node<'a, '_>, name: &str) -> &'a str {
     let child = node.children().find(|child| child.tag_name().name() == name);
     child.and_then(|child| child.text()).unwrap_or_default().trim()
@@ -46,12 +53,13 @@ pub fn gradle(text: &str) -> Option<Manifest> {
     let kotlin_plugins = all(regex!(r#"^\s*(?:plugins\s*\{\s*)?kotlin\("([\w.-]+)"#), &code);
     manifest.tools.extend(kotlin_plugins.iter().map(|plugin| format!("org.jetbrains.kotlin.{plugin}")));
     let declaration = regex!(concat!(
-        r#"\b(\w*(?:mplementation|Api|api|ompile|Only|rocessor)|classpath|kapt|ksp|mavenBom)[\s(]+(?:\w*latform[ (]+)?"#,
-        r#"(?:["']([\w.-]+):([\w.-]+)|group\s*[:=]\s*["']([\w.-]+)["'],\s*name\s*[:=]\s*["']([\w.-]+))"#
+        r#"\b(\w*(?:mplementation|Api|api|ompile|Only|rocessor)|classpath|kapt|ksp|mavenBom)[\s(\[]+(?:\w*latform[ (]+)?"#,
+        r#"((?:(?:\w+\s*[:=]\s*)?["'][^"'\n]*["']?(?:\s*,\s*)?)+)"#
     ));
-    for (configuration, package) in all(declaration, &code).iter().filter_map(|found| found.split_once(':')) {
+    let package = regex!(r#"["']([\w.-]+):([\w.-]+)|group\s*[:=]\s*["']([\w.-]+)["'],\s*name\s*[:=]\s*["']([\w.-]+)"#);
+    for (configuration, arguments) in all(declaration, &code).iter().filter_map(|found| found.split_once(':')) {
         let is_tool = configuration == "classpath" || configuration.to_lowercase().contains("test");
-        if is_tool { &mut manifest.tools } else { &mut manifest.dependencies }.push(package.to_owned());
+        if is_tool { &mut manifest.tools } else { &mut manifest.dependencies }.extend(all(package, arguments));
     }
     Some(manifest)
 }
@@ -91,18 +99,20 @@ pub fn clojure(text: &str) -> Option<Manifest> {
 }
 
 pub fn msbuild(text: &str) -> Option<Manifest> {
-    let xml = roxmltree::Document::parse(text.trim_start()).ok()?;
+    let text = without_dtd(text);
+    let xml = roxmltree::Document::parse(&text).ok()?;
     let mut manifest = Manifest::default();
     for node in xml.descendants() {
         let content = node.text().unwrap_or_default().trim();
-        let package = node.attribute("Include").or(node.attribute("id")).map(String::from);
+        let package = ["Include", "Update", "id"].iter().find_map(|name| node.attribute(*name));
+        let package = package.map(|name| before(name, &[',']).to_owned());
         match node.tag_name().name() {
             "Project" | "Sdk" => {
                 let sdks = node.attribute("Sdk").or(node.attribute("Name")).unwrap_or_default();
                 manifest.dependencies.extend(sdks.split(';').map(|sdk| before(sdk, &['/']).to_owned()));
             }
             "PackageReference" if node.has_attribute("PrivateAssets") => manifest.tools.extend(package),
-            "PackageReference" | "PackageVersion" | "FrameworkReference" | "package" => {
+            "PackageReference" | "PackageVersion" | "FrameworkReference" | "Reference" | "package" => {
                 manifest.dependencies.extend(package)
             }
             "GlobalPackageReference" => manifest.tools.extend(package),

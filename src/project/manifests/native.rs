@@ -8,9 +8,10 @@ use crate::project::Manifest;
 pub fn cargo(text: &str) -> Option<Manifest> {
     let toml = Document::toml(text)?;
     let table = if toml.keys("package").is_empty() { "workspace/package/" } else { "package/" };
+    let crates = |query| toml.packages(query, |spec| spec["package"].as_str().map(String::from));
     Some(Manifest {
-        dependencies: toml.keys("dependencies target/*/dependencies workspace/dependencies"),
-        tools: toml.keys("dev-dependencies build-dependencies target/*/dev-dependencies target/*/build-dependencies"),
+        dependencies: crates("dependencies target/*/dependencies workspace/dependencies"),
+        tools: crates("dev-dependencies build-dependencies target/*/dev-dependencies target/*/build-dependencies"),
         ..toml.identity(table)
     })
 }
@@ -57,7 +58,8 @@ fn repositories(addresses: Vec<String>) -> Vec<String> {
 }
 
 pub fn pods(text: &str) -> Option<Manifest> {
-    let dependencies = all(regex!(r#"^\s*(?:pod|\w+\.dependency)[ \t(]+["']([^"'/]+)"#), text);
+    let dependencies =
+        all(regex!(r#"^\s*(?:pod|\w+\.dependency)[ \t(]+["']([^"'/]+)"#), &uncommented(text, Comments::Ruby));
     Some(Manifest { dependencies, ..Manifest::default() })
 }
 
@@ -72,8 +74,12 @@ pub fn pubspec(text: &str) -> Option<Manifest> {
 }
 
 pub fn cmake(text: &str) -> Option<Manifest> {
-    let code = uncommented(text, Comments::Hash);
-    let packages = regex!(r#"\b(?i-u:find_package|FetchContent_Declare|ExternalProject_Add)\s*\(\s*"?([\w+-]+)"#);
+    let code = uncommented(text, Comments::CMake);
+    let packages = regex!(concat!(
+        r#"\b(?i-u:find_package|FetchContent_Declare|ExternalProject_Add)\s*\(\s*"?([\w+-]+)"#,
+        r#"|\bpkg_(?:check_modules|search_module)\s*\((?:\s*[A-Z0-9_]+\s)+\s*"?([a-z][\w.+-]*)"#,
+        r#"|\bCPMAddPackage\s*\(\s*(?:NAME\s+|"\w+:[\w.-]+/)([\w+-]+)"#
+    ));
     Some(Manifest {
         name: first(regex!(r#"^\s*(?i-u:project)\s*\(\s*"?([\w.+-]+)"#), &code),
         description: first(regex!(r#"\bDESCRIPTION\s+"([^"$]+)""#), &code),

@@ -1,5 +1,7 @@
 //! Python's packaging formats, and conda's.
 
+use rustc_hash::FxHashSet;
+
 use super::document::Document;
 use super::source::{Comments, all, first, regex, uncommented};
 use super::{before, repository_name};
@@ -26,15 +28,19 @@ pub fn pyproject(text: &str) -> Option<Manifest> {
 
 /// Of an extra's or a requirements file's name.
 pub fn is_for_development(name: &str) -> bool {
-    ["dev", "test", "doc", "lint", "typing"].iter().any(|word| name.split(['-', '_', '.']).any(|w| w.starts_with(word)))
+    regex!(r"(?:^|[-_.])(?:test|lint|typing|develop|document|(?:dev|docs?)(?:$|[-_.]))").is_match(name)
 }
 
+/// `None` for a file of which half is no requirement: it is prose that happens to bear the name.
 pub fn requirements(text: &str) -> Option<Manifest> {
-    Some(Manifest { dependencies: packages(direct_requirements(text)), ..Manifest::default() })
+    let mut lines = direct_requirements(text);
+    lines.retain(|line| line.trim_start().starts_with(|c: char| c.is_alphanumeric()) || line.starts_with("-e "));
+    let understood = lines.iter().filter(|line| line.contains('/') || line.starts_with('-') || package(line).is_some());
+    (understood.count() * 2 > lines.len()).then(|| Manifest { dependencies: packages(lines), ..Manifest::default() })
 }
 
 pub fn development_requirements(text: &str) -> Option<Manifest> {
-    Some(Manifest { tools: packages(direct_requirements(text)), ..Manifest::default() })
+    Some(Manifest { tools: requirements(text)?.dependencies, ..Manifest::default() })
 }
 
 /// A compiled file notes under each package what asked for it. Those that only other packages need are left out.
@@ -45,7 +51,7 @@ fn direct_requirements(text: &str) -> Vec<&str> {
             Some((_, notes)) if line.starts_with([' ', '\t']) && line.trim_start().starts_with(['#', '-']) => {
                 notes.push_str(line)
             }
-            _ => entries.push((line, String::new())),
+            _ => entries.push((line, line[before(line, &['#']).len()..].to_owned())),
         }
     }
     let is_direct = |notes: &str| !notes.contains("# via") || notes.contains("-r ") || notes.contains('(');
@@ -55,17 +61,27 @@ fn direct_requirements(text: &str) -> Vec<&str> {
 
 pub fn setup_script(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::Hash);
-    let listed = |pattern| {
-        let lists = all(pattern, &code);
+    // A name and its value: a sum of variables, lists and tuples.
+    let assignment = regex!(concat!(
+        r#"(\w+)(?:["']\s*:|(?::[ \w\[\]]+)?\s*\+?=)\s*"#,
+        r#"((?:(?:\w+\b|[\[(](?:"[^"\n]*"|'[^'\n]*'|[^\[\]()"'])*[\])]?)(?:\s*\+\s*)?)+)"#
+    ));
+    let assignments = all(assignment, &code);
+    let values = |names: &FxHashSet<&str>| -> Vec<&str> {
+        let pairs = assignments.iter().filter_map(|found| found.split_once(':'));
+        pairs.filter(|(name, _)| names.contains(name.to_lowercase().as_str())).map(|(_, value)| value).collect()
+    };
+    let listed = |keywords: &[&str]| {
+        let direct = values(&keywords.iter().copied().collect()).join(" ").to_lowercase();
+        let variables = direct.split(|c: char| !c.is_alphanumeric() && !"_\"'".contains(c));
+        let lists = values(&variables.chain(keywords.iter().copied()).collect());
         packages(lists.iter().flat_map(|list| all(regex!(r#""([^"\n]*)"|'([^'\n]*)'"#), list)))
     };
     Some(Manifest {
         name: first(regex!(r#"\bname\s*=\s*["']([^"'\n]+)"#), &code),
         description: first(regex!(r#"\bdescription\s*=[\s(]*(?:"([^"\n]+)|'([^'\n]+))"#), &code),
-        dependencies: listed(regex!(
-            r#"\b(?i-u:install_requires|requirements|required|requires)["']?\s*[=:]\s*\[((?:"[^"\n]*"|'[^'\n]*'|[^\]"'])*)"#
-        )),
-        tools: listed(regex!(r#"\b(?:tests_require|setup_requires)\s*=\s*\[((?:"[^"\n]*"|'[^'\n]*'|[^\]"'])*)"#)),
+        dependencies: listed(&["install_requires", "requirements", "required", "requires"]),
+        tools: listed(&["tests_require", "setup_requires"]),
         ..Manifest::default()
     })
 }
@@ -104,7 +120,8 @@ pub fn pixi(text: &str) -> Option<Manifest> {
 pub fn conda(text: &str) -> Option<Manifest> {
     let yaml = Document::yaml(text)?;
     let specs = yaml.strings("dependencies dependencies/*/pip");
-    let mut dependencies = packages(specs.iter().filter_map(|spec| spec.rsplit("::").next()));
+    let mut dependencies =
+        packages(specs.iter().filter_map(|spec| spec.trim_start_matches("-e ").rsplit("::").next()?.split(' ').next()));
     dependencies.retain(|name| name != "python" && name != "pip");
     Some(Manifest { dependencies, ..yaml.identity("") })
 }
@@ -116,10 +133,11 @@ fn packages(requirements: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Stri
 /// The name in `uvicorn[standard]>=0.30` or `git+https://host/org/name.git@main`.
 fn package(requirement: &str) -> Option<String> {
     let requirement = requirement.trim().trim_start_matches("-e ");
-    let name = before(requirement, &[' ', '\t', '[', '(', '<', '>', '=', '!', '~', ';', '@', '#', ',']);
-    if name.starts_with("git+") {
+    if requirement.starts_with("git+") {
         let named = requirement.split_once("#egg=").map(|(_, egg)| egg.to_owned());
         return Some(before(&named.unwrap_or_else(|| repository_name(requirement)), &['@', '&', '[', ' ', '.']).into());
     }
-    (name.starts_with(char::is_alphanumeric) && !name.contains([':', '/'])).then(|| name.to_owned())
+    // After the name and its extras come only a version, an address, a marker, a comment or an option.
+    let grammar = regex!(r"\A(\w(?:[\w.-]*\w)?)\s*(?:\[[\w., -]*\]\s*)?(?:\z|[;@#\\]|--\w|\(?\s*(?:[<>=]|[!~]=))");
+    Some(grammar.captures(requirement)?[1].to_owned())
 }

@@ -14,7 +14,7 @@ pub fn gemfile(text: &str) -> Option<Manifest> {
     let mut manifest = Manifest::default();
     // For each open block, whether it lies in a development group.
     let mut blocks = Vec::new();
-    for line in uncommented(text, Comments::Hash).lines().map(str::trim) {
+    for line in uncommented(text, Comments::Ruby).lines().map(str::trim) {
         let is_tool = blocks.last() == Some(&true) || for_development(line);
         if line.ends_with(" do") || line.contains(" do |") || line.starts_with("if ") || line.starts_with("unless ") {
             blocks.push(is_tool);
@@ -28,7 +28,7 @@ pub fn gemfile(text: &str) -> Option<Manifest> {
 }
 
 pub fn gemspec(text: &str) -> Option<Manifest> {
-    let code = uncommented(text, Comments::Hash);
+    let code = uncommented(text, Comments::Ruby);
     Some(Manifest {
         name: first(regex!(r#"\.name\s*=\s*["']([^"'\n]+)"#), &code),
         description: first(regex!(r#"\.summary\s*=\s*(?:"([^"\n]+)|'([^'\n]+))"#), &code),
@@ -57,8 +57,11 @@ pub fn mix(text: &str) -> Option<Manifest> {
         description: first(regex!(r#"\bdescription:?\s*"([^"\n]+)"#), &code),
         ..Manifest::default()
     };
-    let entries = all(regex!(r#"\{\s*:(\w+)\s*,\s*((?:"[~>=< ]*[0-9]|git:|github:|path:|in_umbrella:)[^{}]*)"#), &code);
-    for (name, options) in entries.iter().filter_map(|entry| entry.split_once(':')) {
+    let entries =
+        all(regex!(r#"\{\s*:(\w+)\s*,\s*((?:"[~>=< ]*[0-9]|@|git:|github:|path:|in_umbrella:)[^{}]*)"#), &code);
+    for (name, options) in
+        entries.iter().filter_map(|entry| entry.split_once(':')).filter(|(name, _)| !matches!(*name, "ok" | "error"))
+    {
         let is_tool = options.contains("only:") && !options.contains(":prod");
         if is_tool { &mut manifest.tools } else { &mut manifest.dependencies }.push(name.to_owned());
     }
@@ -94,7 +97,8 @@ pub fn julia(text: &str) -> Option<Manifest> {
 
 /// Make's targets and just's recipes, without those that name a file or a pattern.
 pub fn targets(text: &str) -> Option<Manifest> {
-    let scripts = all(regex!(r"^@?([A-Za-z][\w-]*)(?:[ \t]+[\w*+$][^:\n]*)?[ \t]*:(?:[^=:]|\z)"), text);
+    let rules = regex!(r"^define\s(?s:.*?)(?:^endef|\z)").replace_all(text, "");
+    let scripts = all(regex!(r"^@?([A-Za-z][\w-]*)(?:[ \t]+[\w*+$][^:\n]*)?[ \t]*:(?:[^=:]|\z)"), &rules);
     Some(Manifest { scripts, ..Manifest::default() })
 }
 

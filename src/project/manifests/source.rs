@@ -2,21 +2,7 @@
 
 use regex::Regex;
 
-/// Compiled at its first use, so a project pays only for the formats that it has.
-/// `\w`, `\s` and `\b` are ASCII, which compiles many times faster, and `^` starts any line.
-macro_rules! regex {
-    ($pattern:expr) => {{
-        static COMPILED: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| $crate::project::manifests::source::compile($pattern));
-        &*COMPILED
-    }};
-}
-pub(super) use regex;
-
-pub fn compile(pattern: &str) -> Regex {
-    let ascii = pattern.replace(r"\w", "[0-9A-Za-z_]").replace(r"\s", r"[ \t\n]").replace(r"\b", r"(?-u:\b)");
-    Regex::new(&format!("(?m){ascii}")).expect("a valid pattern")
-}
+pub(super) use crate::project::pattern::regex;
 
 /// For each match, the groups that took part, joined by `:`.
 pub fn all(pattern: &Regex, text: &str) -> Vec<String> {
@@ -35,14 +21,28 @@ pub enum Comments {
     Hash,
     /// `// …` and `/* … */`
     Slashes,
+    /// `# …` and `=begin … =end`
+    Ruby,
+    /// `# …` and `#[[ … ]]`
+    CMake,
+    /// Hash and slashes, but not the `/*` of a path in a heredoc.
+    Hcl,
 }
 
 /// A dependency that is commented out is not one. Comment marks inside strings are left alone.
 pub fn uncommented(text: &str, comments: Comments) -> String {
-    // A string may end with its line: searching on for each missing quote would take quadratic time.
+    macro_rules! outside_strings {
+        // A string may end with its line: searching on for each missing quote would take quadratic time.
+        ($comment:literal) => {
+            regex!(concat!(r#"("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?)|"#, $comment))
+        };
+    }
     let pattern = match comments {
-        Comments::Hash => regex!(r#"("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?)|#.*"#),
-        Comments::Slashes => regex!(r#"("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?)|//.*|/\*(?s:.*?)(?:\*/|\z)"#),
+        Comments::Hash => outside_strings!("#.*"),
+        Comments::Slashes => outside_strings!(r"//.*|/\*(?s:.*?)(?:\*/|\z)"),
+        Comments::Ruby => outside_strings!(r"#.*|^=begin(?s:.*?)(?:^=end|\z)"),
+        Comments::CMake => outside_strings!(r"#\[=*\[(?s:.*?)(?:\]=*\]|\z)|#.*"),
+        Comments::Hcl => outside_strings!(r"#.*|//.*|(?:^|[ \t])/\*(?s:.*?)(?:\*/|\z)"),
     };
     pattern.replace_all(text, "$1").into_owned()
 }
