@@ -304,6 +304,34 @@ mod prose {
     }
 
     #[test]
+    fn no_kind_of_code_block_is_kept() {
+        for (name, code) in [
+            ("README.md", "<details>\n<summary></summary>\n```sh\nfirst\n\nsecond\n```\n</details>"),
+            ("README.md", "<div><code>\nfirst\n\nsecond\n</code></div>"),
+            ("README.md", "<table><tr><td><PRE><code>first</code>\n\nsecond</PRE></td></tr></table>"),
+            ("README.md", ">>> first()\nsecond"),
+            ("README.rst", ">>> first(\n...     second)\nthird"),
+            ("README.org", "  #+BEGIN_EXAMPLE\nfirst\n\nsecond\n  #+END_EXAMPLE"),
+            ("README.adoc", "[source,sh]\n------\nfirst\n----\n\nsecond\n------"),
+            ("README.adoc", "[source,sh]\nfirst\nsecond"),
+        ] {
+            let readme = summary_of(&[(name, &format!("Tides\n-----\n\n{code}\n\nUses NumPy"))]).readme;
+            assert_eq!(readme, "Tides\nUses NumPy", "{code}");
+        }
+    }
+
+    #[test]
+    fn addresses_and_absolute_paths_are_cut() {
+        let text = r"See /home/alice/acme `C:\Users\alice` ~/clients/acme wiki.example/x?id=1 https://a.example me@a.example \
+            src/app/main.ts and TCP/IP/DNS";
+        let text = text.replace("\\\n", "");
+        let package = serde_json::json!({ "description": text }).to_string();
+        let summary = summary_of(&[("AGENTS.md", &text), ("package.json", &package)]);
+        assert_eq!(summary.agent_notes, "See src/app/main.ts and TCP/IP/DNS");
+        assert_eq!(summary.manifests[0].description, summary.agent_notes);
+    }
+
+    #[test]
     fn the_plain_readme_at_the_root_comes_first() {
         let files = [("README.md", "潮汐预报工具"), ("README.en.md", "Tides"), ("docs/README.md", "Docs"), ("a.c", "")];
         let readmes = [0, 1, 2, 3].map(|first| summary_of(&files[first..]).readme);
@@ -360,6 +388,54 @@ mod secrets {
         ] {
             assert_eq!(redact(text), text);
         }
+    }
+
+    #[test]
+    fn a_labelled_password_is_cut_whatever_it_looks_like() {
+        for passage in [
+            "| User | Password |\n|-|-|\n| admin | first |\n| guest | swordfish |",
+            "<table>\n<tr>\n<th>Test password</th>\n</tr>\n\n<tr><td>swordfish</td></tr></table>",
+            "Password for admin: swordfish",
+            "**Password** (staging): swordfish",
+            "Password - swordfish",
+            "Password: swordfishpassword",
+            "Password:\nswordfish",
+            "Password:\n\n`swordfish`",
+            "The password is:\n\n> swordfish",
+            "- Passwords:\n  - admin: first\n  - guest: swordfish",
+            "## Test credentials\n\n- admin / swordfish",
+            "Credentials: a / swordfish",
+            "Login: admin / swordfish",
+            "username/password: admin / swordfish",
+            "password: correct horse swordfish",
+            "Log in as `admin` with password `swordfish`.",
+            "The admin password was set to swordfish.",
+            "Run `mysql -u root -pswordfish` or curl -u a:swordfish localhost",
+            "Use root:swordfish@10.0.0.5:3306 or scott/swordfish@db",
+            "DBPASS=swordfish",
+            "REDIS_PW: swordfish",
+            "API_KEY2=swordfish secretValue: swordfish ANY=\"a swordfish\"",
+            "Pass: swordfish",
+            "Passwort: swordfish\n\nContraseña: swordfish\n\nMot de passe : swordfish",
+            "密码是 swordfish",
+            "Type swordfish9kQ2xZ to get in.",
+        ] {
+            let readme = summary_of(&[("README.md", &format!("# Shop\n\n{passage}\n\nUses Flask."))]).readme;
+            assert!(!readme.contains("swordfish") && readme.ends_with("\nUses Flask."), "{passage} gave {readme}");
+        }
+    }
+
+    #[test]
+    fn a_readme_about_passwords_keeps_its_subject() {
+        let passages = [
+            "Password",
+            "pass: the password manager for teams, built with Tauri",
+            "Password hashing with argon2id, OAuth2 login, Wav2Vec2 and an STM32F103C8T6",
+            "Token parser: reads JWT and PASETO",
+            "Password reset: by Resend",
+            "Test it with python -m pytest",
+        ];
+        assert_eq!(summary_of(&[("README.md", &passages.join("\n\n"))]).readme, passages.join("\n"));
     }
 
     #[test]

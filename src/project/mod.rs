@@ -4,6 +4,7 @@ mod ignores;
 mod languages;
 mod manifests;
 mod pattern;
+mod private;
 mod prose;
 mod redact;
 mod render;

@@ -1,9 +1,11 @@
 //! The words of the README and of AGENTS.md, without markup, badges, addresses or code.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use regex::Captures;
 
+use super::pattern::regex;
 use super::walk::Listing;
-use super::{redact, split_path};
+use super::{private, split_path};
 use crate::text;
 
 const MAX_PROSE_FILE_BYTES: u64 = 64 * 1024;
@@ -73,31 +75,40 @@ fn extract(name: &str, source: &str) -> String {
         Some("adoc" | "asciidoc" | "org") => from_asciidoc_or_org(source),
         _ => source.to_owned(),
     };
-    let plain = plain_text(&markdown);
-    let lines = plain.lines().map(|line| {
-        let words = line.split_whitespace().filter(|word| !word.contains("://"));
-        words.collect::<Vec<_>>().join(" ").trim_matches([' ', '|']).to_owned()
-    });
-    let lines: Vec<_> = lines.filter(|line| line.contains(char::is_alphabetic)).collect();
-    text::clip(&redact::redact(&text::inert(&lines.join("\n"))), MAX_PROSE_CHARS).into_owned()
+    let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+    // HTML ends at a blank line, so that a fence directly inside `<details>` is one too.
+    let markdown = markdown.split_inclusive('\n').flat_map(|line| [if is_fence(line) { "\n" } else { "" }, line]);
+    let markdown: String = markdown.collect();
+    let lines: Vec<_> = without_html(&without_markdown(&markdown)).lines().map(text::one_line).collect();
+    private::removed(&lines.join("\n"), MAX_PROSE_CHARS)
 }
 
-fn plain_text(markdown: &str) -> String {
+/// Still HTML, since an element may span several blocks. A line break that does not end a passage is `\r`.
+fn without_markdown(markdown: &str) -> String {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_GFM
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let (mut plain, mut html) = (String::new(), String::new());
-    let mut hidden_depth = 0_usize;
+    let mut plain = String::new();
+    let (mut hidden_depth, mut list_depth) = (0_usize, 0_usize);
     let (mut heading_start, mut link_start) = (0, None);
     // The level and the start of the boilerplate section that is being read.
     let mut boilerplate = None;
-    for event in Parser::new_ext(markdown, options) {
+    for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
         match event {
-            Event::Start(Tag::CodeBlock(_) | Tag::Image { .. } | Tag::MetadataBlock(_)) => hidden_depth += 1,
-            Event::End(TagEnd::CodeBlock | TagEnd::Image | TagEnd::MetadataBlock(_)) => hidden_depth -= 1,
+            Event::Start(_) if hidden_depth > 0 => hidden_depth += 1,
+            Event::End(_) if hidden_depth > 0 => hidden_depth -= 1,
             _ if hidden_depth > 0 => {}
+            Event::Start(Tag::Image { .. } | Tag::MetadataBlock(_)) => hidden_depth = 1,
+            // A doctest looks like a quotation.
+            Event::Start(Tag::BlockQuote(_)) if markdown[range].starts_with(">>>") => hidden_depth = 1,
+            Event::Start(Tag::CodeBlock(_)) => {
+                hidden_depth = 1;
+                // A passage with no words, so that a label before the code does not claim the text after it.
+                plain.push_str("\n…");
+                end_passage(&mut plain, list_depth);
+            }
             Event::Start(Tag::Heading { level, .. }) => {
                 if let Some((_, start)) = boilerplate.take_if(|(outer, _)| level <= *outer) {
                     plain.truncate(start);
@@ -106,30 +117,50 @@ fn plain_text(markdown: &str) -> String {
             }
             Event::End(TagEnd::Heading(level)) => {
                 // The first heading is the project's name, whatever it begins with.
-                if boilerplate.is_none() && heading_start > 0 && is_boilerplate(&plain[heading_start..]) {
+                if boilerplate.is_none() && heading_start > 0 && is_boilerplate(&without_html(&plain[heading_start..]))
+                {
                     boilerplate = Some((level, heading_start));
                 }
-                plain.push('\n');
+                end_passage(&mut plain, list_depth);
             }
             Event::Start(Tag::Link { dest_url, .. }) => {
                 link_start = is_navigation(&dest_url, &plain).then_some(plain.len());
             }
             Event::End(TagEnd::Link) => plain.truncate(link_start.take().unwrap_or(plain.len())),
-            Event::Text(words) | Event::Code(words) => plain.push_str(&words),
-            Event::Html(markup) => html.push_str(&markup),
-            Event::End(TagEnd::HtmlBlock) => plain.push_str(&html_text(&std::mem::take(&mut html))),
-            Event::InlineHtml(tag) if tag.starts_with("<br") => plain.push(' '),
-            Event::SoftBreak | Event::HardBreak => plain.push(' '),
+            Event::Text(words) => plain.push_str(&escaped(&words)),
+            Event::Code(words) => plain.extend(["`", &escaped(&words), "`"]),
+            // Badges in Markdown sit inside HTML too.
+            Event::Html(line) if line.trim_start().trim_start_matches('[').starts_with("![") => {}
+            Event::Html(markup) | Event::InlineHtml(markup) => plain.push_str(&markup.replace('\n', "\r")),
+            Event::SoftBreak | Event::HardBreak => plain.push('\r'),
             Event::End(TagEnd::TableCell) => plain.push_str(" | "),
-            Event::Start(Tag::List(_))
-            | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow) => {
-                plain.push('\n');
+            Event::End(TagEnd::TableHead | TagEnd::TableRow) => plain.push('\n'),
+            Event::Start(Tag::List(_)) => list_depth += 1,
+            Event::Start(Tag::Item) | Event::End(TagEnd::Paragraph | TagEnd::Table | TagEnd::HtmlBlock) => {
+                end_passage(&mut plain, list_depth);
+            }
+            Event::End(TagEnd::List(_)) => {
+                list_depth -= 1;
+                end_passage(&mut plain, list_depth);
             }
             _ => {}
         }
     }
     plain.truncate(boilerplate.map_or(plain.len(), |(_, start)| start));
     plain
+}
+
+/// A line break within a list, and a blank line elsewhere.
+fn end_passage(plain: &mut String, list_depth: usize) {
+    let ending = if list_depth > 0 { "\n" } else { "\n\n" };
+    while !plain.is_empty() && !plain.ends_with(ending) {
+        plain.push('\n');
+    }
+}
+
+/// Leaves `>`, which may end a comment that began in an earlier block.
+fn escaped(words: &str) -> String {
+    words.replace('&', "&amp;").replace('<', "&lt;")
 }
 
 fn is_boilerplate(heading: &str) -> bool {
@@ -145,21 +176,20 @@ fn is_navigation(address: &str, text_before: &str) -> bool {
 }
 
 /// A project's tagline is often centred with HTML, so the text between tags is kept.
-fn html_text(html: &str) -> String {
-    const HIDDEN: [(&str, &str); 4] =
-        [("<!--", "-->"), ("<script", "</script>"), ("<style", "</style>"), ("<pre", "</pre>")];
-    let mut words = String::new();
-    let mut rest = html;
-    while let Some(start) = rest.find('<') {
-        words.extend([&rest[..start], " "]);
-        let tag = &rest[start..];
-        let end = HIDDEN.iter().find(|(opening, _)| tag.starts_with(opening)).map_or(">", |(_, closing)| closing);
-        rest = tag.split_once(end).map_or("", |(_, after)| after);
-    }
-    words.push_str(rest);
-    // Badges in Markdown sit inside such blocks too.
-    let lines: Vec<_> = words.lines().filter(|line| !line.contains("![")).collect();
-    text::one_line(&html_escape::decode_html_entities(&lines.join(" "))) + "\n"
+fn without_html(html: &str) -> String {
+    let markup = regex!(concat!(
+        r"(?i-u:<code\b)[^<>]*>(?<inline>[^<\r\n]*)(?i-u:</code>)|<!--(?s:.*?)(?:-->|\z)",
+        r"|(?i-u:<pre\b)(?s:.*?)(?:(?i-u:</pre>)|\z)",
+        r"|(?i-u:<(?:code|script|style|textarea))[ \r>](?s:.*?)(?:(?i-u:</(?:code|script|style|textarea)>)|\z)",
+        r"|(?<cell>(?i-u:</(?:t[dh]|dt)>))|(?<row>(?i-u:</tr>))|<[^<>\n]*>",
+    ));
+    let words = markup.replace_all(html, |found: &Captures| match found.name("inline") {
+        Some(code) => format!("`{}`", code.as_str()),
+        None if found.name("cell").is_some() => " | ".into(),
+        None if found.name("row").is_some() => "\n".into(),
+        None => " ".into(),
+    });
+    html_escape::decode_html_entities(&words.replace('\r', " ")).into_owned()
 }
 
 /// Markdown's parser copes with the rest once directives, literal blocks, badges and underlines are gone.
@@ -171,7 +201,7 @@ fn from_restructured_text(source: &str) -> String {
             markdown.push('\n');
             continue;
         }
-        let is_directive = line.trim_start().starts_with("..");
+        let is_directive = line.split_whitespace().next() == Some("..");
         in_block = is_directive || line.ends_with("::");
         if !is_directive && line.contains(char::is_alphanumeric) {
             let is_badge = |word: &&str| word.starts_with('|') && word.trim_end_matches('_').ends_with('|');
@@ -185,11 +215,28 @@ fn from_restructured_text(source: &str) -> String {
 
 fn from_asciidoc_or_org(source: &str) -> String {
     const SETTINGS: [&str; 7] = [":", "[", "//", "image:", "ifdef::", "endif::", "#+"];
-    let lines = source.lines().map(|line| match line.trim_end().to_ascii_lowercase().as_str() {
-        "----" | "...." | "////" => "```",
-        other if other.starts_with("#+begin_src") || other.starts_with("#+end_src") => "```",
-        other if SETTINGS.iter().any(|start| other.starts_with(start)) => "",
-        _ => line.trim_start_matches('='),
-    });
-    lines.collect::<Vec<_>>().join("\n")
+    let mut markdown = String::new();
+    // The line that will end the code that is being read.
+    let mut closing: Option<String> = None;
+    let mut previous = String::new();
+    for line in source.lines() {
+        let key = line.trim().to_ascii_lowercase();
+        let is_delimiter = key.len() >= 4 && ['-', '.', '/', '+'].iter().any(|mark| key.chars().all(|c| c == *mark));
+        let is_underline = previous.starts_with(char::is_alphanumeric) && previous.len() == key.len();
+        if closing.is_some() {
+            closing.take_if(|closing| *closing == key);
+        } else if let Some(kind) = key.strip_prefix("#+begin_") {
+            closing = Some(format!("#+end_{}", kind.split_whitespace().next().unwrap_or_default()));
+        } else if is_delimiter {
+            closing = (!is_underline).then(|| key.clone());
+        } else if ["[source", "[listing", "[literal"].iter().any(|style| previous.starts_with(style)) {
+            // Without delimiters, the code is one paragraph. A title may come before them.
+            closing = (!key.is_empty() && !key.starts_with('.')).then(String::new);
+        } else if !SETTINGS.iter().any(|start| key.starts_with(start)) {
+            markdown.push_str(line.trim_start_matches('='));
+        }
+        markdown.push('\n');
+        previous = key;
+    }
+    markdown
 }

@@ -62,7 +62,7 @@ static RULES: [Rule; 6] = [
         pattern: pattern!(
             r"(?:密码|密钥|令牌|パスワード|비밀번호|(?i-u:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|token|credential|[_-]auth|authorization|bearer",
             r"|(?:api|access|private|secret|signing|encryption|license|master|account)[ _-]?key|_key))",
-            r#"(?:_[A-Za-z0-9_]+)?["'`*]*(?:(?<assigned>[ \t]*(?:=>|:=|=|：)|[ \t]*:[ \t"'])|[ \t]+is:?[ \t]|[ \t]*[:|]|[ \t])"#,
+            r#"(?:_[A-Za-z0-9_]+|[0-9]+|[A-Z][a-z]+)?["'`*]*(?:(?<assigned>[ \t]*(?:=>|:=|=|：)|[ \t]*:[ \t"'])|[ \t]+is:?[ \t]|[ \t]*[:|]|[ \t])"#,
             r#"[ \t]*(?:(?:Bearer|Basic|Token) )?(?<secret>\[redacted\]|"[^"\n]+"|'[^'\n]+'|[^ \t\r\n]+)"#,
         ),
         may_match: |text| text.contains([' ', '\t', '=', ':', '：']),
@@ -127,11 +127,15 @@ fn is_password_like(value: &str) -> bool {
 }
 
 /// Random text keeps switching between digits, small letters and capitals; names do so only between words.
-fn looks_random(run: &str) -> bool {
+pub fn looks_random(run: &str) -> bool {
+    switches(run) * 4 > run.len()
+}
+
+pub fn switches(run: &str) -> usize {
     let is_switch = |pair: &&[u8]| {
         let (a, b) = (pair[0], pair[1]);
         (a.is_ascii_lowercase() && b.is_ascii_uppercase())
             || (a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && a.is_ascii_digit() != b.is_ascii_digit())
     };
-    run.as_bytes().windows(2).filter(is_switch).count() * 4 > run.len()
+    run.as_bytes().windows(2).filter(is_switch).count()
 }

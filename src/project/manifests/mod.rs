@@ -12,7 +12,7 @@ mod source;
 use rustc_hash::FxHashSet;
 
 use super::walk::Listing;
-use super::{Manifest, redact, split_path};
+use super::{Manifest, private, redact, split_path};
 use crate::text;
 
 const MAX_MANIFEST_BYTES: u64 = 512 * 1024;
@@ -136,10 +136,10 @@ fn lies_in(folder: &str, names: &[&str]) -> bool {
 }
 
 fn cleaned(manifest: Manifest) -> Manifest {
-    let phrase = |raw: &str, max_chars| text::clip(&redact::clean(raw), max_chars).into_owned();
+    let phrase = |raw: &str, max_chars| private::removed(&text::one_line(raw), max_chars);
     let keywords = manifest.keywords.iter().map(|keyword| phrase(keyword, MAX_NAME_CHARS));
     Manifest {
-        name: phrase(&manifest.name, MAX_NAME_CHARS),
+        name: text::clip(&redact::clean(&manifest.name), MAX_NAME_CHARS).into_owned(),
         description: phrase(&manifest.description, MAX_DESCRIPTION_CHARS),
         keywords: distinct(keywords.filter(|keyword| !keyword.is_empty())),
         dependencies: names(manifest.dependencies),
