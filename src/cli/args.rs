@@ -55,7 +55,7 @@ pub enum Command {
 #[command(next_help_heading = "Who chooses, for select, reset and eval")]
 pub struct ModelArgs {
     /// Use the local ranker, and no model
-    #[arg(long, global = true, conflicts_with = "model")]
+    #[arg(long, global = true)]
     pub local: bool,
     /// A model on an OpenAI-compatible server; its key is read from OPENAI_API_KEY [default: Pi's default model]
     #[arg(long, global = true, value_name = "ID")]

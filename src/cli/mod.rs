@@ -13,6 +13,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use console::Term;
 use indicatif::{ProgressBar, ProgressFinish};
@@ -31,6 +32,10 @@ const PIPED_WIDTH: usize = 240;
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    // clap would miss this conflict where the two flags stand on different sides of the command.
+    if cli.model.local && cli.model.model.is_some() {
+        Cli::command().error(ErrorKind::ArgumentConflict, "'--local' cannot be used with '--model'").exit();
+    }
     let finished = run(&cli).and_then(|mut output| {
         output.warnings.iter().for_each(|warning| warn(warning));
         let is_verbatim = matches!(cli.command, Command::Prompt { rewrite: Some(_) }) && !cli.json;

@@ -37,6 +37,7 @@ fn wrong_usage_exits_with_2() {
         &["list", "--nope"],
         &["search", "pdf", "--limit", "many"],
         &["select", "--base-url", "http://127.0.0.1:1"],
+        &["--model", "m", "--base-url", "http://127.0.0.1:1", "select", "--local"],
         &["select", "--local", "--model", "m", "--base-url", "http://127.0.0.1:1"],
     ] {
         let run = sandbox.run(args);
