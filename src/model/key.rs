@@ -20,7 +20,8 @@ pub fn mask_refusal(text: &str, key: &str) -> String {
     match key.len() {
         0 => text.to_owned(),
         SECRET_BYTES.. => {
-            let pieces: FxHashSet<&[u8]> = key.as_bytes().windows(TELLING_BYTES).collect();
+            let pieces: FxHashSet<&[u8]> =
+                key.as_bytes().windows(TELLING_BYTES).filter(|piece| !is_plain(piece)).collect();
             let is_telling = |word: &str| word.as_bytes().windows(TELLING_BYTES).any(|piece| pieces.contains(piece));
             let masked = |word: &Captures| if is_telling(&word[0]) { MASK } else { &word[0] }.to_owned();
             pattern(r"(?-u)\\[nrt]|[\w%+/=-]+").replace_all(&mask_reply(text, key), masked).into_owned()
@@ -32,11 +33,17 @@ pub fn mask_refusal(text: &str, key: &str) -> String {
     }
 }
 
+/// Placeholders such as `no-key-required` share words with ordinary messages.
+fn is_plain(piece: &[u8]) -> bool {
+    piece.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'-' | b'_'))
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
     fn a_key_is_masked_when_encoded_or_cut_short() {
         let said = r#"{"error":"bad\nAb3%2FxYz12345%2Bq or Ab3/xYz123..., \é"}"#;
         assert_eq!(super::mask_refusal(said, "Ab3/xYz12345+q"), r#"{"error":"bad\n[key] or [key]..., \é"}"#);
+        assert_eq!(super::mask_refusal("a model is required", "no-key-required"), "a model is required");
     }
 }

@@ -10,7 +10,7 @@ use crate::{project, text};
 const MAX_WHY_CHARS: usize = 160;
 /// What opens an object, and what models close and open their thinking with.
 static LANDMARK: LazyLock<Regex> = LazyLock::new(|| {
-    let word = r"(?:\w+:)?(?:think(?:ing)?|thought|reasoning|analysis)\|?(?:>|▷)";
+    let word = r"(?:\w+:)?(?:think(?:ing)?|thought|reasoning)\|?(?:>|▷)";
     let close = format!(r"(?:<|◁)\|?(?:/|end_(?:of_)?){word}|\[/think\]|<\|channel\|>final");
     let open = format!(r"(?:<|◁)\|?(?:start_|begin_of_)?{word}|\[think\]|<\|channel\|>analysis");
     Regex::new(&format!(r#"(?i-u)\{{\s*"|(?<close>{close})|(?<open>{open})"#)).expect("a valid pattern")
@@ -28,19 +28,26 @@ pub struct Mention {
 struct Attempt {
     /// `None` if it is malformed.
     mentions: Option<Vec<Mention>>,
-    /// It opens the reply or a code fence.
-    is_presented: bool,
+    place: Place,
+}
+
+/// From the least likely place for the answer to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Prose,
+    Fence,
+    Opening,
 }
 
 /// The skills that the reply names, in its order, or `None` if it holds no answer.
 ///
-/// Prose may quote the format or try a draft. Of the answers that name a known skill, the last presented one counts,
-/// or else the last. An empty answer counts only if nothing else in the reply tries to name a skill.
+/// Prose may quote the format or try a draft. Of the answers that name a known skill, the last in the likeliest place
+/// counts. An empty answer counts only if nothing else in the reply tries to name a skill.
 pub fn read(reply: &str, is_known: impl Fn(&str) -> bool) -> Option<Vec<Mention>> {
     let attempts = attempts(reply);
     let naming = |is_wanted: &dyn Fn(&str) -> bool| {
         let names_one = |attempt: &&Attempt| attempt.mentions.iter().flatten().any(|it| is_wanted(&it.name));
-        attempts.iter().filter(names_one).max_by_key(|attempt| attempt.is_presented)
+        attempts.iter().filter(names_one).max_by_key(|attempt| attempt.place)
     };
     let malformed = || attempts.iter().find(|attempt| attempt.mentions.is_none());
     let unknown = || naming(&|name| name.contains(char::is_alphanumeric));
@@ -62,18 +69,27 @@ fn attempts(reply: &str) -> Vec<Attempt> {
             tries_left -= 1;
             let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
             let mentions = values.next().and_then(|value| mentions(&value.ok()?));
-            let lead = before.trim_end();
-            let is_presented = lead.is_empty() || lead.trim_end_matches("json").ends_with("```");
+            let place = match before.trim_end() {
+                "" => Place::Opening,
+                lead if lead.trim_end_matches("json").ends_with("```") => Place::Fence,
+                _ => Place::Prose,
+            };
             if mentions.is_some() {
                 position = before.len() + values.byte_offset();
-            } else if !reply[position..].starts_with("skills\"") {
+            } else if !sets_out_to_answer(&reply[position..]) {
                 continue;
             }
-            attempts.push(Attempt { mentions, is_presented });
+            attempts.push(Attempt { mentions, place });
         }
     }
     attempts.truncate(before_thinking.unwrap_or(usize::MAX));
     attempts
+}
+
+/// `rest` follows an object's `{"`. A list of dots only quotes the format.
+fn sets_out_to_answer(rest: &str) -> bool {
+    let list = rest.strip_prefix("skills\"").map(|list| list.trim_start_matches([':', ' ', '[']));
+    list.is_some_and(|list| !list.starts_with(['.', '…']))
 }
 
 /// A reason as it is saved: one short line, without secrets.

@@ -39,12 +39,19 @@ fn the_answer_is_found_among_prose_fences_and_braces() {
         format!(r#"You want {{"skills":[{{"name":"…"}}]}}, not {{"skills":[]}}. {} So: {PDF}"#, "{x} ".repeat(300)),
         format!(r#"{{"answer": {PDF}}}"#),
         format!("Draft: {SLIDES} No, slides do not fit. Final answer: {PDF}"),
-        format!("{PDF}\nFor a talk it would be {SLIDES}."),
+        format!("{PDF}\nI left out:\n```json\n{SLIDES}\n```"),
         r#"{"skills":[{"name":"pdf","why":"strips </think> tags"}]}"#.to_owned(),
         r#"{"skills":[" PDF ", "pdf", "invented", 7, null]}"#.to_owned(),
     ] {
         assert_chooses_pdf(Server::scripted([Response::says(&reply)]), 1);
     }
+}
+
+#[test]
+fn an_empty_answer_may_follow_a_quotation_of_the_format() {
+    let (sandbox, reply) = (Sandbox::with_library(), r#"As {"skills": [...]} allows, nothing fits: {"skills":[]}"#);
+    sandbox.run_with(&Server::scripted([Response::says(reply)]), &["select"]).ok();
+    assert_eq!((&sandbox.selection()["selectionMethod"], sandbox.listed().len()), (&json!("llm"), 0));
 }
 
 #[test]
