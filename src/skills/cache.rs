@@ -83,10 +83,11 @@ fn save(cache: &Path, entries: &[(&Stamp, &Frontmatter)]) -> io::Result<()> {
     draft.persist(cache).map(drop).map_err(|failure| failure.error)
 }
 
-/// Covers the version too, since another one may read the same file differently.
+/// Covers the version and the parser too, since another one may read the same file differently.
 fn checksum(contents: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(env!("CARGO_PKG_VERSION").as_bytes());
+    hasher.update(include_bytes!("frontmatter.rs"));
     hasher.update(contents);
     hasher.finalize().to_le_bytes()
 }
