@@ -3,6 +3,7 @@
 use clap::CommandFactory;
 use serde::Serialize;
 
+use super::session::Session;
 use super::slash::Slash;
 use crate::service::Workspace;
 use crate::skills::Skill;
@@ -18,11 +19,17 @@ pub struct Item {
     description: String,
 }
 
-pub fn complete(workspace: &Workspace, typed: &str) -> Vec<Item> {
-    if let Some(start) = typed.strip_prefix("/skill:") {
-        let items = names(workspace, "skill:", start, |skill| skill.source.is_extra()).into_iter();
-        return items.map(|item| Item { label: item.value.clone(), ..item }).collect();
+impl Session {
+    pub fn complete(&self, typed: &str) -> Vec<Item> {
+        let workspace = self.workspace();
+        let Some(start) = typed.strip_prefix("/skill:") else { return arguments(&workspace, typed) };
+        let state = self.state();
+        let items = names(&workspace, "skill:", start, |skill| !state.host_names.contains(&skill.name));
+        items.into_iter().map(|item| Item { label: item.value.clone(), ..item }).collect()
     }
+}
+
+fn arguments(workspace: &Workspace, typed: &str) -> Vec<Item> {
     let (done, word) = typed.split_at(typed.rfind(' ').map_or(0, |space| space + 1));
     let item = |label: String, help: Option<&clap::builder::StyledStr>| Item {
         value: format!("{done}{label}"),

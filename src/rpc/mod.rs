@@ -101,7 +101,7 @@ fn dispatch(session: &Arc<Session>, method: &str, mut params: Value) -> Result<V
         "start" => json!(session.start()),
         "expand" => json!(session.expand(&text()?)),
         "search" => json!(session.search(&text()?)),
-        "complete" => json!(completion::complete(&session.workspace(), &text()?)),
+        "complete" => json!(session.complete(&text()?)),
         "prompt" => json!(session.prepare_turn(parse(params)?)),
         "command" => json!(session.run_command(parse(params)?)),
         "pick" => json!(session.pick(parse(params)?)),

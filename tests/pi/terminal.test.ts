@@ -105,10 +105,14 @@ test("in a low terminal the picker keeps its keys, and a refused pin is no chang
   assert.doesNotMatch(await pi.shows(/by-hand stays as it is/), /unsaved/);
 });
 
-test("Pi completes /skills arguments, and /skill: for the extra roots", async (t) => {
+test("Pi completes /skills arguments, and /skill: for the skills that it has not loaded", async (t) => {
   const box = await withSelection(t);
+  box.skill("shipping", "Deploy: staging first");
   const pi = new Terminal(box, box.piCommand());
-  await pi.shows(/1 of 5 listed/);
+  await pi.shows(/1 of 6 listed/);
+  pi.type("/skill:ship");
+  await pi.shows(/skill:shipping +Deploy: staging/);
+  pi.press("C-u");
   pi.type("/skills add sour");
   await pi.shows(/sourdough +Bake/);
   pi.press("Tab");
