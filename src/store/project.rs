@@ -31,6 +31,12 @@ pub struct Saved {
 
 type NameAt<'a> = &'a dyn Fn(&str) -> Option<String>;
 
+impl Saved {
+    fn read(file: PathBuf, name_at: NameAt) -> Result<Option<Self>> {
+        Ok(Selection::read(&file, name_at)?.map(|selection| Self { selection, file }))
+    }
+}
+
 impl ProjectStore {
     /// `root` has its links resolved.
     pub fn new(places: &Places, root: &Path) -> Self {
@@ -61,11 +67,7 @@ impl ProjectStore {
 
     /// `name_at` gives the installed skill that a version 1 path means.
     pub fn selection(&self, name_at: NameAt) -> Result<Option<Saved>> {
-        let read = |file: PathBuf| -> Result<Option<Saved>> {
-            Ok(Selection::read(&file, name_at)?.map(|selection| Saved { selection, file }))
-        };
-        let shared = self.project_file().map_or(Ok(None), read)?;
-        Ok(match (shared, read(self.personal_selection_file())?) {
+        Ok(match (self.shared_selection(name_at)?, Saved::read(self.personal_selection_file(), name_at)?) {
             // Edits made before the project had a file still count, and move into it with the next save.
             (Some(mut shared), Some(personal)) => {
                 shared.selection.take_edits(personal.selection);
@@ -73,6 +75,11 @@ impl ProjectStore {
             }
             (shared, personal) => shared.or(personal),
         })
+    }
+
+    /// What the project's own file holds.
+    pub fn shared_selection(&self, name_at: NameAt) -> Result<Option<Saved>> {
+        self.project_file().map_or(Ok(None), |file| Saved::read(file, name_at))
     }
 
     /// `change` sees the file as it is now, under the lock, and returns what to save, if anything.

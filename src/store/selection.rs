@@ -77,10 +77,10 @@ impl Selection {
         Ok(Some(Self { unknown_fields, ..document::interpret(path, fields)? }))
     }
 
-    /// Where the two disagree, `other` wins.
+    /// Takes those that contradict none of its own.
     pub(super) fn take_edits(&mut self, other: Self) {
-        self.added = &(&self.added - &other.removed) | &other.added;
-        self.removed = &(&self.removed - &other.added) | &other.removed;
+        self.added.extend(&other.added - &self.removed);
+        self.removed.extend(&other.removed - &self.added);
     }
 
     pub(super) fn to_fields(&self) -> Fields {

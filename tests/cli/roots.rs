@@ -128,10 +128,10 @@ fn an_untrusted_projects_selection_is_personal_until_it_is_trusted() {
 fn personal_edits_outlast_the_arrival_of_a_teams_file() {
     let sandbox = with_own_skills(&["pi"]);
     sandbox.run(&["add", "pdf"]).ok();
-    sandbox.run(&["remove", "slides"]).ok();
-    write(sandbox.selection_path(), r#"{"version": 2, "added": ["rust-style", "slides"]}"#);
-    assert_eq!(sandbox.listed(), ["pdf", "rust-style"]);
-    assert_eq!(sandbox.run(&["add", "slides", "--json"]).selected(), ["pdf", "rust-style", "slides"]);
+    sandbox.run(&["remove", "slides", "rust-style"]).ok();
+    write(sandbox.selection_path(), r#"{"version": 2, "skills": ["rust-style"], "added": ["slides"]}"#);
+    assert_eq!(sandbox.listed(), ["pdf", "slides"], "the team's own edit wins");
+    assert_eq!(sandbox.run(&["add", "rust-style", "--json"]).selected(), ["pdf", "rust-style", "slides"]);
     assert_eq!(sandbox.selection()["added"], json!(["pdf", "rust-style", "slides"]));
 }
 
