@@ -282,6 +282,10 @@ fn curated_selections_are_labels_and_never_reach_the_request() {
     let report = tiny.score([&["rust-style", "code-review"], &[]], &["--json"]).ok().json();
     assert_values(&report["selection"]["figures"]["all"], [("recall", 0.5), ("precision", 0.5)]);
 
+    write(tiny.dir.join("projects/shop/.pi/skills-selection.json"), r#"{"version": 2, "selectionMethod": "failed"}"#);
+    write(tiny.dir.join("projects/torn/.pi/skills-selection.json"), "<<<<<<< HEAD\n");
+    let run = tiny.sandbox.run_in(&tiny.dir, &["eval", "projects", "--library", "library"]);
+    run.ok().warns(&["`shop` failed", "merge-conflict"]);
     for folder in ["projects", "projects/relay"] {
         let report = tiny.sandbox.run_in(&tiny.dir, &["eval", folder, "--library", "library", "--json"]).ok().json();
         let cases = report["selection"]["cases"].as_array().unwrap();
@@ -340,6 +344,32 @@ fn a_bad_dataset_is_reported_by_file_and_line() {
     }
     write(tiny.dir.join("cases.jsonl"), "\n");
     tiny.run(&[]).fails(&["nothing to evaluate"]);
+}
+
+#[test]
+fn what_is_not_counted_is_said() {
+    let tiny = Tiny::new();
+    let case = json!({ "id": "shop", "needs": [{ "need": "PDF", "skills": ["pdff"] }], "acceptible": [], "url": "" });
+    write(tiny.dir.join("cases.jsonl"), lines(&[case]));
+    tiny.run(&[])
+        .ok()
+        .prints(&["not counting 1"])
+        .warns(&["cases.jsonl:1", "Did you mean acceptable?"])
+        .omits(&["`url`"]);
+}
+
+#[test]
+fn an_unwritable_page_loses_no_figures() {
+    Tiny::new().run(&["--html", "nowhere/report.html"]).fails(&["could not be written"]).prints(&["Recall"]);
+}
+
+#[test]
+fn an_unusable_answer_does_not_replace_a_good_one() {
+    let tiny = Tiny::new();
+    let answers = |content: &str| tiny.export(&[]).iter().map(|request| answer(request, content)).collect::<Vec<_>>();
+    let file =
+        write(tiny.dir.join("out.jsonl"), lines(&[answers(&Response::answer(&["pdf"])), answers("Sorry")].concat()));
+    tiny.run(&["--answers", file.to_str().unwrap()]).ok().prints(&["2 cases"]);
 }
 
 #[test]

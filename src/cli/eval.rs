@@ -88,9 +88,9 @@ pub fn run(cli: &Cli, args: &EvalArgs) -> Result<Output> {
         search,
     };
     report.failures.extend(args.thresholds.missed_by(&report));
-    if let Some(file) = &args.html {
-        write(file, &view::page(&report))?;
-    }
+    // The figures may have cost many requests, so they are printed all the same.
+    let unwritten = args.html.as_ref().and_then(|file| write(file, &view::page(&report)).err());
+    report.failures.extend(unwritten.map(|error| error.to_string()));
     warnings.extend(report.failures.iter().map(|failure| format!("error: {failure}")));
     let result = if cli.json { format!("{:#}", serde_json::json!(report)) } else { view::text(&report) };
     Ok(Output { result, warnings, failed: !report.failures.is_empty() })
@@ -140,6 +140,9 @@ fn score_search(
 }
 
 fn export(cli: &Cli, trials: &[Trial], file: &Path, mut warnings: Vec<String>) -> Result<Output> {
+    if trials.is_empty() {
+        return Err(Error::new("The dataset has no cases, so there is no request to export"));
+    }
     write(file, &eval::export(trials, cli.model.model.as_deref().unwrap_or(UNNAMED_MODEL)))?;
     if cli.model.model.is_none() {
         warnings.push(format!("The requests name the model {UNNAMED_MODEL}; --model ID fills in a real one."));

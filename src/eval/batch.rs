@@ -23,7 +23,7 @@ pub fn export(trials: &[Trial], model: &str) -> String {
 }
 
 /// A batch's output, by `custom_id`.
-pub struct Answers(BTreeMap<String, std::result::Result<Reply, Failure>>);
+pub struct Answers(BTreeMap<String, Vec<std::result::Result<Reply, Failure>>>);
 
 #[derive(Deserialize)]
 struct Line {
@@ -39,9 +39,8 @@ struct Response {
 }
 
 impl Answers {
-    /// The last answer to a request counts, so a second batch can be appended to the first.
     pub fn read(file: &Path) -> Result<Self> {
-        let mut answers = BTreeMap::new();
+        let mut answers = BTreeMap::<_, Vec<_>>::new();
         for (number, Line { custom_id, response, error }) in jsonl::read(file)? {
             let answer = match (response, error) {
                 (_, Some(error)) => Err(Failure::from_server(None, &json!({ "error": error }).to_string(), None)),
@@ -54,18 +53,18 @@ impl Answers {
                     return Err(fault.next("--answers takes a batch's output, not its requests."));
                 }
             };
-            if answer.is_ok() || !answers.contains_key(&custom_id) {
-                answers.insert(custom_id, answer);
-            }
+            answers.entry(custom_id).or_default().push(answer);
         }
         Ok(Self(answers))
     }
 
+    /// The last usable answer counts, so a second batch can be appended to the first.
     pub fn choose(&self, trial: &Trial) -> Result<Chosen> {
         let is_for_this_case = |id: &String| id.rsplit_once('-').is_some_and(|(case, _)| case == trial.case.id);
-        match self.0.get(&custom_id(trial)) {
-            Some(Ok(reply)) => trial.task.accept(reply).map_err(Error::new),
-            Some(Err(failure)) => Err(failure.clone().into()),
+        let read =
+            |answer: &std::result::Result<Reply, Failure>| trial.task.accept(&answer.clone()?).map_err(Error::new);
+        match self.0.get(&custom_id(trial)).into_iter().flatten().map(read).max_by_key(Result::is_ok) {
+            Some(chosen) => chosen,
             None if self.0.keys().any(is_for_this_case) => {
                 Err(Error::new("the answer is stale: the request has changed")
                     .next("Use the library and prompt of the export, or export again."))

@@ -1,16 +1,19 @@
 //! The labels: a dataset's files, or the selections that people curated in their projects.
 
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Library, jsonl};
 use crate::error::{Error, Result};
 use crate::places::Places;
-use crate::service::Snapshot;
+use crate::service::{SkillPaths, Snapshot, did_you_mean};
 use crate::store::{Method, ProjectStore, SELECTION_FILE};
+
+const OPTIONAL_FIELDS: [&str; 4] = ["project", "needs", "acceptable", "maintainerPicks"];
 
 pub struct Dataset {
     pub cases: Vec<Case>,
@@ -48,7 +51,7 @@ pub struct Query {
     pub skills: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct CaseLine {
     id: String,
@@ -56,6 +59,8 @@ struct CaseLine {
     needs: Option<Vec<Need>>,
     acceptable: Option<BTreeSet<String>>,
     maintainer_picks: Option<BTreeSet<String>>,
+    #[serde(flatten)]
+    others: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -84,15 +89,25 @@ impl Dataset {
                 if !ids.insert(line.id.clone()) {
                     return Err(jsonl::fault(&cases_file, number, format!("the id `{}` is used twice", line.id)));
                 }
+                // A dataset may carry fields of its own, but a mistyped one would skew the scores.
+                for key in line.others.keys() {
+                    if let Some(advice) = did_you_mean(key, OPTIONAL_FIELDS.into_iter()) {
+                        dataset
+                            .warnings
+                            .push(jsonl::fault(&cases_file, number, format!("`{key}` is not read. {advice}")).cause);
+                    }
+                }
                 let added = dataset.add_case(dir, line, library, places);
                 added.map_err(|it| Error { next_step: it.next_step, ..jsonl::fault(&cases_file, number, it.cause) })?;
             }
         } else {
             for project in curated_projects(dir)? {
                 let id = project.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let line =
-                    CaseLine { id, project: Some(project), needs: None, acceptable: None, maintainer_picks: None };
-                dataset.add_case(dir, line, library, places)?;
+                let line = CaseLine { id, project: Some(project), ..CaseLine::default() };
+                // No one listed these projects, so one that cannot serve as a case stops nothing.
+                if let Err(error) = dataset.add_case(dir, line, library, places) {
+                    dataset.warnings.push(format!("Left out: {}", error.cause));
+                }
             }
         }
         if dataset.cases.is_empty() && dataset.queries.is_empty() && dataset.ordinary_prompts.is_empty() {
@@ -129,17 +144,19 @@ impl Dataset {
 
     /// Each skill that the project's file lists is a need of its own.
     fn label_from_selection(&mut self, case: &mut Case, library: &Library, places: &Places) -> Result<()> {
-        let name_at = |location: &str| {
-            library.name_in(location.strip_suffix("/SKILL.md")?.rsplit('/').next()?).map(str::to_owned)
-        };
-        let store = ProjectStore::new(places, &case.project);
-        let saved = store.selection(&name_at)?.filter(|saved| Some(&saved.file) == store.project_file().as_ref());
+        let paths = LazyCell::new(|| SkillPaths::new(&library.catalog));
+        let name_at = |location: &str| paths.name_at(Path::new(location));
+        let saved = ProjectStore::new(places, &case.project).shared_selection(&name_at)?;
         let Some(selection) = saved.map(|saved| saved.selection) else {
             let cause = format!("`{}` has no `needs`, and its project has no {SELECTION_FILE}", case.id);
             return Err(Error::new(cause).next("Add one; `\"needs\": []` says that the project needs nothing."));
         };
+        if selection.method == Method::Failed {
+            let cause = format!("the selection of `{}` failed, so it holds no labels", case.id);
+            return Err(Error::new(cause).next("Choose its skills with `skillsift reset`, or give it `needs`."));
+        }
         let is_unedited = selection.added.is_empty() && selection.removed.is_empty();
-        if is_unedited && matches!(selection.method, Method::Local | Method::Failed) {
+        if is_unedited && selection.method == Method::Local {
             self.warnings
                 .push(format!("No person or model chose the selection of {}, so it is a poor label.", case.id));
         }

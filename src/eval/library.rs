@@ -47,7 +47,7 @@ impl Library {
     }
 
     /// The name of the skill in this folder.
-    pub fn name_in(&self, folder: &str) -> Option<&str> {
+    fn name_in(&self, folder: &str) -> Option<&str> {
         let file = Path::new(folder).join("SKILL.md");
         self.usable().find(|skill| skill.path.ends_with(&file)).map(|skill| skill.name.as_str())
     }

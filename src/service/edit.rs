@@ -98,7 +98,7 @@ impl Workspace {
     }
 }
 
-pub(super) fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
+pub fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
     const MAX_SUGGESTIONS: usize = 3;
     let typed = text::clip(typed, 100).to_lowercase();
     let allowed = (typed.chars().count() / 3).clamp(1, 3);

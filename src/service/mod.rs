@@ -13,9 +13,10 @@ mod workspace;
 pub use choose::{Chooser, Occasion, Outcome};
 pub use doctor::{Checkup, Finding, Severity};
 pub use draft::{Draft, Row};
-pub use edit::{Change, Reach};
+pub use edit::{Change, Reach, did_you_mean};
 pub use explain::{Explanation, Standing};
 pub use search::Bodies;
+pub use skill_paths::SkillPaths;
 pub use update::Update;
 pub use workspace::{Snapshot, Workspace};
 

@@ -47,6 +47,10 @@ impl Table {
             Row::new(label, unit, &report.figures, pick, [pick(&report.bm25.all), pick(&report.all_skills.all)])
         };
         let needs = report.cases.iter().map(|case| case.counts.needs).sum();
+        let uncounted = match report.cases.iter().map(|case| case.unservable.len()).sum() {
+            0 => String::new(),
+            count => format!(", not counting {} that name no skill of the library", thousands(count)),
+        };
         let (cases, needs) = (counted(report.cases.len(), "case"), counted(needs, "need"));
         let cases = if report.unscored.is_empty() {
             cases
@@ -55,7 +59,11 @@ impl Table {
         };
         Self {
             title: "Selection",
-            subtitle: format!("{cases} with {needs}; {} in {}", counted(report.skills, "skill"), report.library),
+            subtitle: format!(
+                "{cases} with {needs}{uncounted}; {} in {}",
+                counted(report.skills, "skill"),
+                report.library
+            ),
             contenders: [&report.selector, "BM25", "all skills"].map(str::to_owned),
             rows: measured([
                 row("Recall", Unit::Share, |it| it.recall),

@@ -221,7 +221,10 @@ impl Draft {
         let repeats = self.plain_mentions;
         let emphasis = (repeats * (REPEAT_SATURATION + 1.0) / (repeats + REPEAT_SATURATION)).max(INCIDENTAL);
         let opening = 1.0 + OPENING_GAIN * OPENING_WORDS / (OPENING_WORDS + self.first_place as f32);
-        let weight = rarity(postings.len(), index.entries.len()) * self.specificity.powf(SPECIFICITY_POWER * prose) * emphasis * opening;
+        let weight = rarity(postings.len(), index.entries.len())
+            * self.specificity.powf(SPECIFICITY_POWER * prose)
+            * emphasis
+            * opening;
         Concept { forms: self.forms, specificity: self.specificity, emphasis, weight, postings }
     }
 }
