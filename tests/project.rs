@@ -418,6 +418,7 @@ mod secrets {
             "Pass: swordfish",
             "Passwort: swordfish\n\nContraseña: swordfish\n\nMot de passe : swordfish",
             "密码是 swordfish",
+            "Пароль: swordfish",
             "Type swordfish9kQ2xZ to get in.",
         ] {
             let readme = summary_of(&[("README.md", &format!("# Shop\n\n{passage}\n\nUses Flask."))]).readme;

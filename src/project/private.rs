@@ -11,12 +11,19 @@ use crate::text;
 /// More than product names such as `Wav2Vec2` have.
 const SWITCHES_OF_A_PASSWORD: usize = 5;
 
+/// In lower case. Case is ignored only in ASCII, so a word that begins otherwise lacks its first letter.
+macro_rules! password_words {
+    () => {
+        "password|passwort|passwd|passphrase|passcode|credential|kennwort|wachtwoord|senha|mot de passe|contraseña\
+         |hasło|ароль|密码|密碼|口令|パスワード|비밀번호"
+    };
+}
+
 /// A word for "password", with whose it is: `Password`, `DB_PASS (staging)`, `credentials for the admin`.
 macro_rules! label {
     () => {
         concat!(
-            r"(?:(?i-u:pass(?:word|wort|wd|phrase|code)s?|(?:\b|_|db|pg)(?:pass|pwd?)|credentials?",
-            r"|kennwort|wachtwoord|\bsenha|mot de passe)|[Cc]ontraseña|[Hh]asło|[Пп]ароль|密码|密碼|口令|パスワード|비밀번호)",
+            concat!("(?i-u:(?:", password_words!(), r")s?|(?:\b|_|db|pg)(?:pass|pwd?))"),
             r#"["'`]*(?: ?[(（][^)）\n]*[)）]| (?:for|of|to|für|de|para)(?: [^ \n|:]+){1,4}?)? ?"#
         )
     };
@@ -45,6 +52,15 @@ pub fn removed(prose: &str, max_chars: usize) -> String {
 
 /// Keeps each label, which may be the project's subject, and cuts the passage that it introduces.
 fn without_passwords(prose: &str) -> String {
+    // Spares most runs the compilation of the patterns, which takes as long as the rest of a summary.
+    let lower = prose.to_ascii_lowercase();
+    let ends_word = |(start, word): (usize, &str)| {
+        !lower[start + word.len()..].trim_start_matches('s').starts_with(|c: char| c.is_ascii_lowercase())
+    };
+    if !concat!(password_words!(), "|pass|pw|pwd|login").split('|').any(|word| lower.match_indices(word).any(ends_word))
+    {
+        return prose.to_owned();
+    }
     let below = regex!(concat!(
         // A cell: the rest of the table.
         concat!(r"((?:^|\| ?)", title!(), r")\|.*(?:\n+.*\|.*)*"),

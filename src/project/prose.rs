@@ -177,6 +177,11 @@ fn is_navigation(address: &str, text_before: &str) -> bool {
 
 /// A project's tagline is often centred with HTML, so the text between tags is kept.
 fn without_html(html: &str) -> String {
+    let words = if html.contains('<') { &without_tags(html) } else { html };
+    html_escape::decode_html_entities(&words.replace('\r', " ")).into_owned()
+}
+
+fn without_tags(html: &str) -> String {
     let markup = regex!(concat!(
         r"(?i-u:<code\b)[^<>]*>(?<inline>[^<\r\n]*)(?i-u:</code>)|<!--(?s:.*?)(?:-->|\z)",
         r"|(?i-u:<pre\b)(?s:.*?)(?:(?i-u:</pre>)|\z)",
@@ -189,7 +194,7 @@ fn without_html(html: &str) -> String {
         None if found.name("row").is_some() => "\n".into(),
         None => " ".into(),
     });
-    html_escape::decode_html_entities(&words.replace('\r', " ")).into_owned()
+    words.into_owned()
 }
 
 /// Markdown's parser copes with the rest once directives, literal blocks, badges and underlines are gone.
