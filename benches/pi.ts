@@ -22,6 +22,8 @@ export async function timePi(
     for (const { extensions, inFolder, samples } of setUps) {
       if (inFolder) symlinkSync(library, folder);
       box.env.PI_SKILL_PATHS = inFolder ? undefined : library;
+      // The two places give the skills different paths, and would keep emptying one cache for each other.
+      box.env.XDG_CACHE_HOME = inFolder ? join(box.root, "cache-of-folder") : undefined;
       box.extensions = extensions;
       const start = performance.now();
       const { stderr } = await box.pi("--no-session", "-p", "Why does the checkout page load so slowly?");
@@ -31,8 +33,10 @@ export async function timePi(
       rmSync(folder, { force: true });
     }
   }
-  const [plain = 0, inFolder = 0, inPaths = 0] = setUps.map(({ samples }) => median(samples));
+  // Runs of one round share the machine's load, so their ratio varies far less than their times.
+  const [plain = [], inFolder = [], inPaths = []] = setUps.map(({ samples }) => samples);
+  const ratio = (over: number[], under: number[]): number => median(over.map((time, at) => time / (under[at] ?? 0)));
   for (const { row, samples } of setUps) results.add(row, size, median(samples));
-  results.note("In Pi's folder, of plain Pi's time", size, `${(inFolder / plain).toFixed(2)}x`);
-  results.note("In `PI_SKILL_PATHS`, beside plain Pi", size, `${(plain / inPaths).toFixed(1)}x faster`);
+  results.note("In Pi's folder, of plain Pi's time", size, `${ratio(inFolder, plain).toFixed(2)}x`);
+  results.note("In `PI_SKILL_PATHS`, beside plain Pi", size, `${ratio(plain, inPaths).toFixed(1)}x faster`);
 }
