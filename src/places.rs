@@ -62,3 +62,8 @@ pub fn resolve(typed: &str, base: &Path, home: &Path) -> PathBuf {
     let path = Path::new(typed.trim());
     path.strip_prefix("~").map_or_else(|_| base.join(path), |rest| home.join(rest)).clean()
 }
+
+/// A program on the PATH. Relative entries are skipped, since they would point into the project.
+pub fn program(name: &str) -> Option<PathBuf> {
+    which::which_all_global(name).ok()?.find(|found| found.is_absolute())
+}

@@ -11,7 +11,7 @@ use tokio::process::Command;
 
 use super::{Failure, MAX_REPLY_BYTES, Model, Prompt, Reply, host};
 use crate::error::Error;
-use crate::files;
+use crate::{files, places};
 
 /// No session, tools, skills, templates, context files or project settings. Extensions stay: they may be the provider.
 const BARE_CALL: [&str; 14] = [
@@ -41,9 +41,9 @@ pub struct PiCommand {
 }
 
 impl PiCommand {
-    /// `None` without `pi` on the PATH. Relative entries are skipped, since they would point into the project.
+    /// `None` without `pi` on the PATH.
     pub fn find(agent_dir: PathBuf, provider: Option<&str>, model: &str) -> Option<Self> {
-        let program = which::which_all_global("pi").ok()?.find(|found| found.is_absolute())?;
+        let program = places::program("pi")?;
         Some(Self { program, agent_dir, provider: provider.map(str::to_owned), model: model.to_owned() })
     }
 

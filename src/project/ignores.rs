@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
+use super::git_excludes;
 use super::root::repository_root;
 use crate::files;
 
 /// Of all different ignore files together. Compiling them is the slowest step of a walk.
 const MAX_IGNORE_BYTES: usize = 512 * 1024;
-const MAX_POINTER_BYTES: u64 = 4096;
 
 /// The rules in force in one folder. Paths are relative to the project's root.
 #[derive(Clone, Default)]
@@ -59,14 +59,14 @@ impl RuleReader {
     pub fn above(&mut self, root: &Path) -> Option<Rules> {
         let Some(repository) = repository_root(root) else { return Some(Rules::default()) };
         let prefix = |folder: &Path| root.strip_prefix(folder).unwrap_or(root).to_string_lossy().into_owned();
-        let personal = self.compile(&gitconfig_excludes_path().unwrap_or_default())?;
+        let personal = self.compile(&git_excludes::configured(&repository)?)?;
         let personal = Rules::default().with(personal, Anchor::Above(prefix(&repository)));
 
         let mut sources: Vec<_> = (root.ancestors().skip(1))
             .take_while(|folder| folder.starts_with(&repository))
             .filter_map(|folder| Some((folder, ignore_file(folder)?)))
             .collect();
-        sources.push((&repository, shared_git_folder(&repository).join("info/exclude")));
+        sources.push((&repository, git_excludes::of_repository(&repository)));
 
         let mut rules = personal.clone();
         for (folder, file) in sources.into_iter().rev() {
@@ -110,13 +110,6 @@ impl RuleReader {
 /// Git does not follow a link to a `.gitignore` either.
 fn ignore_file(folder: &Path) -> Option<PathBuf> {
     Some(folder.join(".gitignore")).filter(|file| !file.is_symlink())
-}
-
-/// The `.git` of a submodule or a linked worktree names the real folder, and a worktree's names the main one.
-fn shared_git_folder(repository: &Path) -> PathBuf {
-    let pointer = |file: PathBuf| files::read_text(&file, MAX_POINTER_BYTES).unwrap_or_default();
-    let own = repository.join(pointer(repository.join(".git")).strip_prefix("gitdir:").map_or(".git", str::trim));
-    own.join(pointer(own.join("commondir")).trim())
 }
 
 #[rustfmt::skip]

@@ -1,5 +1,6 @@
 //! Finds a project's root and summarises it. Knows nothing of skills.
 
+mod git_excludes;
 mod ignores;
 mod languages;
 mod manifests;

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::support::{Response, Sandbox, Server, names, write};
-use crate::system::{files_below, link};
+use crate::support::{Response, Run, Sandbox, Server, names, write};
+use crate::system::{executable, fifo, files_below, link};
 
 #[test]
 fn a_key_in_the_environment_causes_no_request() {
@@ -82,6 +82,49 @@ fn the_users_global_excludes_hold_in_a_repository() {
 
     std::fs::remove_dir_all(sandbox.project.join(".git")).unwrap();
     request().prints(&["Zenith"]);
+}
+
+/// A repository that Git accepts, with Git on the PATH.
+fn with_git() -> Sandbox {
+    let mut sandbox = Sandbox::with_library();
+    sandbox.set_env("PATH", format!(".:{}", std::env::var("PATH").unwrap()));
+    Run::of(sandbox.program(which::which("git").unwrap()).arg("init").arg(&sandbox.project)).ok();
+    sandbox
+}
+
+#[test]
+fn excludes_hold_wherever_git_is_told_of_them() {
+    let sandbox = with_git();
+    write(sandbox.project.join("AGENTS.md"), "The rival is Zenith.");
+    write(sandbox.home.join("my excludes"), "AGENTS.md");
+    executable(sandbox.project.join("git"), b"#!/bin/sh\n: > ran");
+    let request = || sandbox.run(&["select", "--dry-run"]).ok().prints(&["Forwards logs"]);
+    request().prints(&["Zenith"]);
+
+    let setting = "[core]\n\texcludesFile = \"~/my excludes\" # mine\n";
+    write(sandbox.home.join("work.inc"), setting);
+    for (config, is_excluded) in [
+        (setting, true),
+        ("[include]\n\tpath = work.inc\n", true),
+        ("[includeIf \"gitdir:**/my*/\"]\n\tpath = work.inc\n", true),
+        ("[includeIf \"gitdir:~/elsewhere/\"]\n\tpath = work.inc\n", false),
+    ] {
+        write(sandbox.home.join(".gitconfig"), config);
+        assert_eq!(request().stdout.contains("Zenith"), !is_excluded, "{config}");
+    }
+
+    write(sandbox.project.join(".git/config"), "[core]\n\texcludesFile = .gitignore_local\n");
+    write(sandbox.project.join(".gitignore_local"), "AGENTS.md");
+    request().omits(&["Zenith"]);
+    assert!(!sandbox.project.join("ran").exists());
+}
+
+#[test]
+fn nothing_is_named_where_git_cannot_say_what_is_excluded() {
+    let sandbox = with_git();
+    fifo(&sandbox.project.join(".git/never-ends"));
+    write(sandbox.project.join(".git/config"), "[include]\n\tpath = never-ends\n");
+    sandbox.run(&["select", "--dry-run"]).ok().omits(&["Forwards logs", "Cargo.toml"]);
 }
 
 #[test]
