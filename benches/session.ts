@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { VERSION } from "../extension/binary.ts";
+import { piFlags } from "../extension/flags.ts";
 import { Server } from "../extension/server.ts";
 import { BINARY, REPO, type Sandbox } from "../tests/pi/support/sandbox.ts";
 import { median, quantile, type Results, timed } from "./results.ts";
@@ -20,7 +21,7 @@ export async function timeSession(box: Sandbox, results: Results, size: number):
   process.env = box.env;
   const server = new Server(BINARY);
   process.env = ownEnv;
-  const flags = { interactive: true, trusted: true, approved: false, noSkills: false, flagPaths: [] };
+  const flags = { interactive: true, trusted: true, ...piFlags() };
   await server.request("open", { version: VERSION, cwd: box.cwd, hinted: [], prompted: false, ...flags });
   const each = async (method: string, all: object[]): Promise<number[]> => {
     const samples = [];

@@ -1,6 +1,7 @@
 export interface Flags {
   approved: boolean;
   noSkills: boolean;
+  noContextFiles: boolean;
   flagPaths: string[];
 }
 
@@ -11,6 +12,7 @@ export function piFlags(): Flags {
   return {
     approved: flags.includes("--approve") || flags.includes("-a"),
     noSkills: flags.includes("--no-skills") || flags.includes("-ns"),
+    noContextFiles: flags.includes("--no-context-files") || flags.includes("-nc"),
     flagPaths: flags.filter((_, at) => flags[at - 1] === "--skill"),
   };
 }

@@ -25,6 +25,7 @@ pub struct Opening {
     trusted: bool,
     approved: bool,
     no_skills: bool,
+    no_context_files: bool,
     /// Given with `--skill`.
     flag_paths: Vec<String>,
     /// These two outlive a resumed session or a restarted server.
@@ -112,6 +113,7 @@ impl Session {
             _ => Workspace::open(places, root, trust),
         };
         workspace.program = "/skills";
+        workspace.no_context_files = opening.no_context_files;
         let state = State {
             discovered: workspace.catalog.clone(),
             host_names: workspace.catalog.split_by_reader().0.iter().map(|skill| skill.name.clone()).collect(),

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant, SystemTime};
 use super::{Progress, Snapshot, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{Failure, Model, Prompt};
-use crate::project;
 use crate::select::request::Request;
 use crate::select::{Budget, Chosen, Pool, Task};
 use crate::store::{Considered, Lock, Method, Personal, Selection, Selector};
@@ -75,7 +74,7 @@ impl Workspace {
         }
 
         progress("Reading the project");
-        let summary = project::summarise(&self.root);
+        let summary = self.summary();
         let offered = pool.offered.len();
         let task = Task::new(&summary, pool, Budget::new(&before.settings));
         let answered = match chooser.under(before.settings.selector) {
@@ -109,7 +108,7 @@ impl Workspace {
     /// What a selection would send now.
     pub fn preview(&self) -> Result<(Request, Prompt)> {
         let snapshot = basis(&self.snapshot()?, Occasion::Select);
-        let summary = project::summarise(&self.root);
+        let summary = self.summary();
         Ok(Task::new(&summary, self.pool(&snapshot), Budget::new(&snapshot.settings)).first_request(None))
     }
 

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::{Snapshot, Standing, Workspace};
 use crate::error::{Error, Result};
 use crate::rank::Fit;
+use crate::section;
 use crate::select::Edit;
 use crate::skills::Skill;
 use crate::text::{self, thousands};
-use crate::{project, section};
 
 const NEAR_MISSES: usize = 10;
 
@@ -59,7 +59,7 @@ impl Draft {
         let base = Snapshot { unfiltered: false, ..workspace.snapshot()? };
         let catalog = &workspace.catalog;
         let skills: Vec<&Skill> = catalog.skills.iter().collect();
-        let summary = if workspace.is_project() { project::summarise(&workspace.root) } else { Default::default() };
+        let summary = if workspace.is_project() { workspace.summary() } else { Default::default() };
         let picks = Fit::new(&summary, &skills).likely().into_iter().filter(|pick| !pick.skill.manual_only);
         let likely: Vec<_> = picks.filter_map(|pick| Some((catalog.position(&pick.skill.name)?, pick.why))).collect();
         let ranks: FxHashMap<usize, usize> = likely.iter().enumerate().map(|(rank, (at, _))| (*at, rank)).collect();

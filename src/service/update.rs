@@ -5,7 +5,6 @@ use std::time::Instant;
 use super::choose::is_resting;
 use super::{Chooser, Snapshot, Workspace};
 use crate::error::Result;
-use crate::project;
 use crate::rank::{Fit, Pick};
 use crate::select::{Budget, Chosen, Pool, Task, Verdict};
 use crate::skills::{Scope, Skill};
@@ -32,7 +31,7 @@ impl Workspace {
         }
         let rules = self.rules(&snapshot);
         let considered = self.store.considered();
-        let summary = project::summarise(&self.root);
+        let summary = self.summary();
         let visible: Vec<&Skill> = self.catalog.skills.iter().filter(|skill| !skill.manual_only).collect();
         let fit = Fit::new(&summary, &visible);
         let mut news = fit.likely();

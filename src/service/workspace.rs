@@ -26,6 +26,8 @@ pub struct Workspace {
     pub program: &'static str,
     /// Once set, only these personal updates count, so that a running session's prompt stays the same.
     pub frozen_updates: Option<BTreeSet<String>>,
+    /// Pi's `--no-context-files`: the model is not to see AGENTS.md or CLAUDE.md.
+    pub no_context_files: bool,
     pub(super) store: ProjectStore,
     pub(super) settings: SettingsStore,
     derived: Arc<Derived>,
@@ -63,6 +65,7 @@ impl Workspace {
             catalog: Arc::default(),
             program: "skillsift",
             frozen_updates: None,
+            no_context_files: false,
             store: store_for(&places, &root, trust),
             settings: SettingsStore::new(&places),
             derived: Arc::default(),
@@ -105,6 +108,14 @@ impl Workspace {
 
     pub fn is_project(&self) -> bool {
         project::is_project(&self.root, &real_home(&self.places))
+    }
+
+    pub(super) fn summary(&self) -> project::Summary {
+        let mut summary = project::summarise(&self.root);
+        if self.no_context_files {
+            summary.agent_notes.clear();
+        }
+        summary
     }
 
     pub fn snapshot(&self) -> Result<Snapshot> {

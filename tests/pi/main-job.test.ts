@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { choosing, listed, textOf } from "./support/model.ts";
@@ -112,6 +112,18 @@ test("with no skills, with --no-skills and outside a project, nothing is sent or
   for (const path of [box.selectionFile, join(box.home, ".pi/skills-selection.json"), join(box.home, ".local")]) {
     assert.ok(!existsSync(path), path);
   }
+});
+
+test("--no-context-files keeps AGENTS.md out of the selection request too", async (t) => {
+  const box = await Sandbox.create(t);
+  box.library();
+  box.write(join(box.project, "AGENTS.md"), "The rival is Zenith.");
+  for (const flags of [[], ["--no-context-files"], ["-nc"]]) {
+    rmSync(box.selectionFile, { force: true });
+    await box.pi(...flags, "-p", "hello");
+  }
+  const sent = box.model.selections.map(({ body }) => JSON.stringify(body).includes("Zenith"));
+  assert.deepEqual(sent, [true, false, false]);
 });
 
 test("--skill is listed even against `never`, and a start in src/ uses the repository's selection", async (t) => {
