@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use skillsift::project::{Manifest, summarise};
 
 /// Samples, each under a header: `=== path | name | dependencies | tools | scripts`.
-const SAMPLES: &str = include_str!("project_manifests.txt");
+const SAMPLES: &str = include_str!("manifests.txt");
 
 struct Sample {
     path: &'static str,
