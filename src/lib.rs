@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` says what each module does and may not do.
 
+pub mod choose;
 pub mod cli;
 pub mod commands;
 pub mod error;

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
 use super::args::{Cli, ModelArgs};
+use crate::choose::request::INSTRUCTIONS;
 use crate::commands::Output;
 use crate::error::{Error, Result};
 use crate::eval::{self, Answers, Cache, Dataset, Library, Project, Report, SearchReport, SelectionReport};
 use crate::eval::{Selector, Thresholds, Trial, view};
 use crate::files;
 use crate::places::Places;
-use crate::select::request::INSTRUCTIONS;
 use crate::text::counted;
 
 const MAX_PROMPT_BYTES: u64 = 64 << 10;

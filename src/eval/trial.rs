@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use super::dataset::Case;
+use crate::choose::request::Request;
 use crate::model::Prompt;
 use crate::project::{self, Summary};
 use crate::rank::terms;
-use crate::select::request::Request;
 use crate::select::{Budget, Pool, Rules, Task};
 use crate::skills::Skill;
 use crate::store::{Selection, Settings};

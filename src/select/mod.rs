@@ -1,9 +1,7 @@
 //! Builds the request, reads the answer, and applies the rules and the budget. Touches no file.
 
-pub mod answer;
 mod budget;
 mod edit;
-pub mod request;
 mod rules;
 mod task;
 

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::answer::{self, Mention};
-use super::request::{self, Brief, MAX_REQUEST_TOKENS, Request};
 use super::{Budget, Chosen, Rules, Verdict};
+use crate::choose::answer::{self, Mention};
+use crate::choose::request::{self, Brief, MAX_REQUEST_TOKENS, Request};
 use crate::error::Error;
 use crate::model::{self, Failure, Model, Prompt, Reply};
 use crate::project::Summary;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::{Progress, Snapshot, Workspace};
+use crate::choose::request::Request;
 use crate::error::{Error, Result};
 use crate::model::{Failure, Model, Prompt};
-use crate::select::request::Request;
 use crate::select::{Budget, Chosen, Pool, Task};
 use crate::store::{Considered, Lock, Method, Personal, Selection, Selector};
 use crate::text::counted;

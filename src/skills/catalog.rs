@@ -106,7 +106,7 @@ fn load((candidate, parsed): (Candidate, Result<Frontmatter, String>)) -> (Optio
             let name = text::one_line(&name.map_or_else(folder, Into::into));
             let rescued = pi_objection.and_then(|cause| problem(Some(&name), Trouble::Rescued(cause)));
             let description = text::inert(&description).into_owned();
-            return (Some(Skill { name, description, path, source, scope, manual_only }), rescued);
+            return (Some(Skill { name, description, path, source, scope, manual_only, pack: None }), rescued);
         }
         Ok(Frontmatter { name, .. }) => (name, Trouble::Broken("no description, or one that is not text".into())),
         Err(cause) => (None, Trouble::Broken(cause)),

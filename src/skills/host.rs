@@ -88,6 +88,7 @@ impl Catalog {
                 || frontmatter::read(&host.path).is_ok_and(|fields| fields.manual_only),
                 |skill| skill.manual_only,
             ),
+            pack: None,
             path: host.path,
             name,
         }

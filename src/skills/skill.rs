@@ -15,6 +15,8 @@ pub struct Skill {
     pub scope: Scope,
     /// `disable-model-invocation: true`: only `/skill:name` reaches it.
     pub manual_only: bool,
+    /// The package, plugin, source or folder that the skill came with.
+    pub pack: Option<String>,
 }
 
 impl Skill {
@@ -27,6 +29,7 @@ impl Skill {
             source: Source::Pi,
             scope: Scope::User,
             manual_only: false,
+            pack: None,
         }
     }
 }

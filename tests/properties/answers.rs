@@ -2,9 +2,10 @@
 
 use proptest::prelude::*;
 use serde_json::json;
+use skillsift::choose::answer;
 use skillsift::model::Reply;
 use skillsift::project::Summary;
-use skillsift::select::{Budget, Pool, Task, answer};
+use skillsift::select::{Budget, Pool, Task};
 use skillsift::skills::Skill;
 use skillsift::{section, text, tokens};
 
