@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use super::dataset::Case;
-use crate::choose::request::Request;
+use crate::choose::request::SelectionRequest;
 use crate::model::Prompt;
 use crate::project::{self, Summary};
 use crate::rank::terms;
@@ -23,7 +23,7 @@ pub struct Trial<'a> {
     pub case: &'a Case,
     pub summary: &'a Summary,
     pub task: Task<'a>,
-    pub request: Request,
+    pub request: SelectionRequest,
     pub prompt: Prompt,
     /// Summarising and ranking.
     pub took: Duration,

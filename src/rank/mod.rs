@@ -4,5 +4,5 @@ mod fit;
 mod search;
 pub mod terms;
 
-pub use fit::{Fit, Pick, is_workflow};
+pub use fit::{ProjectRanking, RankedSkill, is_workflow};
 pub use search::{Library, SearchIndex};

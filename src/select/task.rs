@@ -6,11 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Budget, Chosen, Rules, Verdict};
 use crate::choose::answer::{self, Mention};
-use crate::choose::request::{self, Brief, MAX_REQUEST_TOKENS, Request};
+use crate::choose::request::{self, MAX_REQUEST_TOKENS, RequestOptions, SelectionRequest};
 use crate::error::Error;
 use crate::model::{self, Failure, Model, Prompt, Reply};
 use crate::project::Summary;
-use crate::rank::Fit;
+use crate::rank::ProjectRanking;
 use crate::skills::Skill;
 
 /// Below this, the instructions leave no room for the project and its candidates.
@@ -43,7 +43,7 @@ impl<'a> Pool<'a> {
 }
 
 pub struct Task<'a> {
-    pub fit: Fit<'a>,
+    pub fit: ProjectRanking<'a>,
     /// The system prompt's template.
     pub instructions: &'a str,
     summary: &'a Summary,
@@ -62,7 +62,13 @@ struct Room {
 
 impl<'a> Task<'a> {
     pub fn new(summary: &'a Summary, pool: Pool<'a>, budget: Budget<'a>) -> Self {
-        Self { fit: Fit::new(summary, &pool.offered), instructions: request::INSTRUCTIONS, summary, pool, budget }
+        Self {
+            fit: ProjectRanking::new(summary, &pool.offered),
+            instructions: request::INSTRUCTIONS,
+            summary,
+            pool,
+            budget,
+        }
     }
 
     pub fn choose_locally(&self) -> Chosen {
@@ -71,7 +77,7 @@ impl<'a> Task<'a> {
     }
 
     /// What `ask` would send first to a model with this window.
-    pub fn first_request(&self, window: Option<usize>) -> (Request, Prompt) {
+    pub fn first_request(&self, window: Option<usize>) -> (SelectionRequest, Prompt) {
         self.request(Room { window, ..Room::default() })
     }
 
@@ -141,15 +147,15 @@ impl<'a> Task<'a> {
         }
     }
 
-    fn request(&self, room: Room) -> (Request, Prompt) {
+    fn request(&self, room: Room) -> (SelectionRequest, Prompt) {
         let max_skills = self.budget.places_left();
-        let brief = Brief {
+        let options = RequestOptions {
             instructions: self.instructions,
             max_skills,
             max_request_tokens: self.request_limit(room),
             already_listed: &self.pool.already_listed,
         };
-        let request = request::build(self.summary, &self.fit, &brief);
+        let request = request::build(self.summary, &self.fit, &options);
         let prompt = Prompt {
             system: request.system.clone(),
             user: request.user.clone(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::{Progress, Snapshot, Workspace};
-use crate::choose::request::Request;
+use crate::choose::request::SelectionRequest;
 use crate::error::{Error, Result};
 use crate::model::{Failure, Model, Prompt};
 use crate::select::{Budget, Chosen, Pool, Task};
@@ -106,7 +106,7 @@ impl Workspace {
     }
 
     /// What a selection would send now.
-    pub fn preview(&self) -> Result<(Request, Prompt)> {
+    pub fn preview(&self) -> Result<(SelectionRequest, Prompt)> {
         let snapshot = basis(&self.snapshot()?, Occasion::Select);
         let summary = self.summary();
         Ok(Task::new(&summary, self.pool(&snapshot), Budget::new(&snapshot.settings)).first_request(None))

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Snapshot, Standing, Workspace};
 use crate::error::{Error, Result};
-use crate::rank::Fit;
+use crate::rank::ProjectRanking;
 use crate::section;
 use crate::select::Edit;
 use crate::skills::Skill;
@@ -60,7 +60,7 @@ impl Draft {
         let catalog = &workspace.catalog;
         let skills: Vec<&Skill> = catalog.skills.iter().collect();
         let summary = if workspace.is_project() { workspace.summary() } else { Default::default() };
-        let picks = Fit::new(&summary, &skills).likely().into_iter().filter(|pick| !pick.skill.manual_only);
+        let picks = ProjectRanking::new(&summary, &skills).likely().into_iter().filter(|pick| !pick.skill.manual_only);
         let likely: Vec<_> = picks.filter_map(|pick| Some((catalog.position(&pick.skill.name)?, pick.why))).collect();
         let ranks: FxHashMap<usize, usize> = likely.iter().enumerate().map(|(rank, (at, _))| (*at, rank)).collect();
         let rules = workspace.rules(&base);

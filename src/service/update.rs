@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::choose::is_resting;
 use super::{Chooser, Snapshot, Workspace};
 use crate::error::Result;
-use crate::rank::{Fit, Pick};
+use crate::rank::{ProjectRanking, RankedSkill};
 use crate::select::{Budget, Chosen, Pool, Task, Verdict};
 use crate::skills::{Scope, Skill};
 use crate::store::{Considered, Selector};
@@ -33,14 +33,15 @@ impl Workspace {
         let considered = self.store.considered();
         let summary = self.summary();
         let visible: Vec<&Skill> = self.catalog.skills.iter().filter(|skill| !skill.manual_only).collect();
-        let fit = Fit::new(&summary, &visible);
+        let fit = ProjectRanking::new(&summary, &visible);
         let mut news = fit.likely();
         // The project's own skills need no evidence. They come to this once there are too many to list them all.
         let is_unseen_own = |skill: &&&Skill| {
             skill.scope == Scope::Project && !news.iter().any(|pick| std::ptr::eq(pick.skill, **skill))
         };
         let own = visible.iter().filter(is_unseen_own);
-        let own: Vec<Pick> = own.map(|skill| Pick { skill, why: String::new(), technologies: Vec::new() }).collect();
+        let own: Vec<RankedSkill> =
+            own.map(|skill| RankedSkill { skill, why: String::new(), technologies: Vec::new() }).collect();
         news.extend(own);
         news.retain(|pick| rules.verdict(pick.skill) == Verdict::NotChosen && is_new(pick, &considered));
         if news.is_empty() {
@@ -83,7 +84,7 @@ impl Workspace {
         self.keep(chosen, &fit, &snapshot)
     }
 
-    fn keep(&self, chosen: Chosen, fit: &Fit, snapshot: &Snapshot) -> Result<Update> {
+    fn keep(&self, chosen: Chosen, fit: &ProjectRanking, snapshot: &Snapshot) -> Result<Update> {
         self.store.update_personal(|personal| {
             personal.updates.extend(chosen.skills.iter().cloned());
             personal.over_budget.extend(chosen.over_budget.iter().cloned());
@@ -100,7 +101,7 @@ impl Workspace {
     }
 
     /// Names each skill once. It stays unconsidered, so an update takes it up when one can run.
-    fn suggest(&self, snapshot: &Snapshot, news: &[Pick], budget_is_full: bool) -> Result<Update> {
+    fn suggest(&self, snapshot: &Snapshot, news: &[RankedSkill], budget_is_full: bool) -> Result<Update> {
         let names = news.iter().map(|pick| pick.skill.name.clone());
         let suggested: Vec<String> = names.filter(|name| !snapshot.personal.suggested.contains(name)).collect();
         self.store.update_personal(|personal| personal.suggested.extend(suggested.iter().cloned()))?;
@@ -108,7 +109,7 @@ impl Workspace {
     }
 }
 
-fn is_new(pick: &Pick, considered: &Considered) -> bool {
+fn is_new(pick: &RankedSkill, considered: &Considered) -> bool {
     !considered.skills.contains(&pick.skill.name)
         || pick.technologies.iter().any(|technology| !considered.technologies.contains(technology))
 }

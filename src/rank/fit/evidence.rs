@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::reading::{Reader, Term};
-use super::technologies::{Id, Kind, TABLE};
+use super::analyzer::{Analyzer, Term};
+use super::technologies::{Kind, TABLE, TechnologyId};
 use crate::project::{Manifest, Summary};
 use crate::rank::terms;
 
@@ -57,18 +57,18 @@ impl Evidence {
 }
 
 /// One entry for each technology of the table.
-pub fn gather(summary: &Summary, reader: &mut Reader) -> Vec<Evidence> {
+pub fn gather(summary: &Summary, analyzer: &mut Analyzer) -> Vec<Evidence> {
     let mut evidence = vec![Evidence::default(); TABLE.all.len()];
-    from_packages(summary, reader, &mut evidence);
+    from_packages(summary, analyzer, &mut evidence);
     from_files(summary, &mut evidence);
     from_languages(summary, &mut evidence);
-    from_prose(summary, reader, &mut evidence);
+    from_prose(summary, analyzer, &mut evidence);
     from_implication(&mut evidence);
     evidence
 }
 
 /// How much a technology of this kind shapes the work on a project that has it.
-fn prominence(id: Id) -> f32 {
+fn prominence(id: TechnologyId) -> f32 {
     match TABLE.all[id].kind {
         Kind::Language => 1.0,
         Kind::Framework => 0.95,
@@ -96,10 +96,10 @@ fn from_languages(summary: &Summary, evidence: &mut [Evidence]) {
     }
 }
 
-fn from_packages(summary: &Summary, reader: &mut Reader, evidence: &mut [Evidence]) {
-    let mut relatives = BTreeMap::<Id, BTreeSet<&str>>::new();
+fn from_packages(summary: &Summary, analyzer: &mut Analyzer, evidence: &mut [Evidence]) {
+    let mut relatives = BTreeMap::<TechnologyId, BTreeSet<&str>>::new();
     for package in packages(summary) {
-        for (id, is_own) in shown_by(package.name, reader) {
+        for (id, is_own) in shown_by(package.name, analyzer) {
             // Frameworks and tools are often development dependencies; the product does not use a library that is one.
             let is_unused =
                 package.is_tool && !matches!(TABLE.all[id].kind, Kind::Framework | Kind::Tool | Kind::Utility);
@@ -115,7 +115,7 @@ fn from_packages(summary: &Summary, reader: &mut Reader, evidence: &mut [Evidenc
 }
 
 /// A dependency or tool that a manifest names.
-pub struct Package<'s> {
+pub struct UsedPackage<'s> {
     pub name: &'s str,
     pub is_tool: bool,
     /// How much of the project its manifest stands for.
@@ -123,19 +123,19 @@ pub struct Package<'s> {
     pub in_stack: bool,
 }
 
-impl Package<'_> {
+impl UsedPackage<'_> {
     pub fn why(&self) -> String {
         format!("{} {}", if self.is_tool { "Uses" } else { "Depends on" }, self.name)
     }
 }
 
-pub fn packages(summary: &Summary) -> impl Iterator<Item = Package<'_>> {
+pub fn packages(summary: &Summary) -> impl Iterator<Item = UsedPackage<'_>> {
     summary.manifests.iter().flat_map(|manifest| {
         let in_stack = !manifest.is_example && !is_aside(&manifest.path);
         let weight = if in_stack { reach(manifest, &summary.files) } else { SIDE_WEIGHT };
         let dependencies = manifest.dependencies.iter().map(|name| (name, false));
         let names = dependencies.chain(manifest.tools.iter().map(|name| (name, true)));
-        names.map(move |(name, is_tool)| Package { name, is_tool, weight, in_stack })
+        names.map(move |(name, is_tool)| UsedPackage { name, is_tool, weight, in_stack })
     })
 }
 
@@ -164,10 +164,10 @@ pub fn name_parts(package: &str) -> impl Iterator<Item = &str> {
 /// The technologies that a package shows, each with whether it is that technology's own package.
 ///
 /// Most packages start with their technology's name (`django-filter`, `@sentry/vue`); the table lists the others.
-fn shown_by(package: &str, reader: &mut Reader) -> Vec<(Id, bool)> {
+fn shown_by(package: &str, analyzer: &mut Analyzer) -> Vec<(TechnologyId, bool)> {
     let package = package.to_lowercase();
-    let is_own = reader.name(&package).into_iter().filter_map(Term::word).all(|word| reader.role(word).packaging);
-    let mut shown: Vec<(Id, bool)> = TABLE.packages.matches(&package).map(|id| (id, true)).collect();
+    let is_own = analyzer.name(&package).into_iter().filter_map(Term::word).all(|word| analyzer.role(word).packaging);
+    let mut shown: Vec<(TechnologyId, bool)> = TABLE.packages.matches(&package).map(|id| (id, true)).collect();
     let last = name_parts(&package).last();
     for part in name_parts(&package) {
         let is_scoped = package.starts_with('@');
@@ -189,18 +189,18 @@ fn shown_by(package: &str, reader: &mut Reader) -> Vec<(Id, bool)> {
 }
 
 fn from_files(summary: &Summary, evidence: &mut [Evidence]) {
-    struct Seen<'s> {
+    struct MarkerFiles<'s> {
         first: &'s str,
         files: usize,
     }
-    let mut seen = BTreeMap::<(Id, bool), Seen>::new();
+    let mut seen = BTreeMap::<(TechnologyId, bool), MarkerFiles>::new();
     for path in &summary.files {
         let mut end = 0;
         for part in path.split_inclusive('/') {
             end += part.len();
             let from_root = (end > part.len() && part.ends_with('/')).then(|| TABLE.files.matches(&path[..end]));
             for id in TABLE.files.matches(part).chain(from_root.into_iter().flatten()) {
-                let entry = seen.entry((id, is_aside(path))).or_insert(Seen { first: &path[..end], files: 0 });
+                let entry = seen.entry((id, is_aside(path))).or_insert(MarkerFiles { first: &path[..end], files: 0 });
                 entry.files += 1;
                 if end < entry.first.len() {
                     entry.first = &path[..end];
@@ -208,7 +208,7 @@ fn from_files(summary: &Summary, evidence: &mut [Evidence]) {
             }
         }
     }
-    for ((id, is_aside), Seen { first, files }) in seen {
+    for ((id, is_aside), MarkerFiles { first, files }) in seen {
         let share = files as f32 / summary.files.len() as f32;
         let depth = first.trim_end_matches('/').matches('/').count();
         let is_repeated = files >= 5 && !first.ends_with('/');
@@ -221,15 +221,15 @@ fn from_files(summary: &Summary, evidence: &mut [Evidence]) {
     }
 }
 
-fn from_prose(summary: &Summary, reader: &mut Reader, evidence: &mut [Evidence]) {
-    let readme = reader.prose(&summary.readme);
-    let mut headline = reader.prose(&summary.name);
+fn from_prose(summary: &Summary, analyzer: &mut Analyzer, evidence: &mut [Evidence]) {
+    let readme = analyzer.prose(&summary.readme);
+    let mut headline = analyzer.prose(&summary.name);
     headline.extend(readme.iter().take(OPENING_TERMS));
     for manifest in summary.manifests.iter().filter(|manifest| !manifest.path.contains('/')) {
-        headline.extend(reader.prose(&format!("{} {}", manifest.description, manifest.keywords.join(", "))));
+        headline.extend(analyzer.prose(&format!("{} {}", manifest.description, manifest.keywords.join(", "))));
     }
-    let mut mentions = FxHashMap::<Id, f32>::default();
-    for (terms, worth) in [(&headline, 2.0), (&readme, 1.0), (&reader.prose(&summary.agent_notes), 1.0)] {
+    let mut mentions = FxHashMap::<TechnologyId, f32>::default();
+    for (terms, worth) in [(&headline, 2.0), (&readme, 1.0), (&analyzer.prose(&summary.agent_notes), 1.0)] {
         terms.iter().filter_map(|term| term.technology()).for_each(|id| *mentions.entry(id).or_default() += worth);
     }
     let has_dependencies = summary.manifests.iter().any(|manifest| !manifest.dependencies.is_empty());
@@ -248,8 +248,9 @@ fn from_prose(summary: &Summary, reader: &mut Reader, evidence: &mut [Evidence])
 }
 
 fn from_implication(evidence: &mut [Evidence]) {
-    let direct: Vec<(Id, Evidence)> = evidence.iter().cloned().enumerate().filter(|(_, it)| it.weight > 0.0).collect();
-    let written: Vec<Id> = direct.iter().filter(|(_, it)| it.weight >= 0.35).map(|(id, _)| *id).collect();
+    let direct: Vec<(TechnologyId, Evidence)> =
+        evidence.iter().cloned().enumerate().filter(|(_, it)| it.weight > 0.0).collect();
+    let written: Vec<TechnologyId> = direct.iter().filter(|(_, it)| it.weight >= 0.35).map(|(id, _)| *id).collect();
     for (id, source) in direct {
         for &base in &TABLE.all[id].implies {
             let is_language = TABLE.all[base].kind == Kind::Language;

@@ -1,23 +1,23 @@
 //! Ranks skills against a project. `docs/ranking.md` describes the method.
 
-mod affinity;
+pub(super) mod analyzed;
+pub(super) mod analyzer;
 mod evidence;
-mod library;
 mod patterns;
-mod profile;
-mod reading;
-mod technologies;
+pub(super) mod profile;
+pub(super) mod scorer;
+pub(super) mod technologies;
 #[cfg(test)]
 mod tests;
-mod workflow;
+pub(super) mod workflow;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::affinity::Judge;
-use self::library::Library;
+use self::analyzed::{AnalyzedSkill, AnalyzedSkills};
+use self::analyzer::{Analyzer, SKILL_WORDS};
 use self::profile::Profile;
-use self::reading::{Reader, SKILL_WORDS};
-use self::technologies::{Id, builds_on, is_abstract, is_domain};
+use self::scorer::Scorer;
+use self::technologies::{TechnologyId, builds_on, is_abstract, is_domain};
 pub use self::workflow::is_workflow;
 use self::workflow::{PLAIN, Workflow};
 use crate::project::Summary;
@@ -49,59 +49,81 @@ const LOCAL_PICKS: usize = 11;
 const WHY_CHARS: usize = 80;
 
 /// How a library fits one project.
-pub struct Fit<'a> {
+pub struct ProjectRanking<'a> {
     profile: Profile,
+    analyzer: Analyzer,
+    library: AnalyzedSkills<'a>,
     has_code: bool,
+    /// What the skills that are listed anyway already cover.
+    covered_topics: BTreeSet<TechnologyId>,
+    covered_activities: BTreeSet<usize>,
     /// By name.
-    skills: Vec<Judged<'a>>,
+    skills: Vec<ScoredSkill<'a>>,
     /// Best first.
-    matches: Vec<Match>,
+    matches: Vec<TopicMatch>,
 }
 
-pub struct Pick<'a> {
+pub struct RankedSkill<'a> {
     pub skill: &'a Skill,
     /// Short, for people: "Depends on axum".
     pub why: String,
-    /// The members of [`Fit::stack`] that the pick rests on. May be empty.
+    /// The members of [`ProjectRanking::stack`] that the pick rests on. May be empty.
     pub technologies: Vec<String>,
 }
 
-struct Judged<'a> {
+struct ScoredSkill<'a> {
     skill: &'a Skill,
     overlap: f32,
     workflow: Option<Workflow>,
 }
 
 /// One skill as a candidate for one of the project's technologies.
-struct Match {
+struct TopicMatch {
     skill: usize,
-    topic: Id,
+    topic: TechnologyId,
     affinity: f32,
     is_named: bool,
     score: f32,
 }
 
-impl<'a> Fit<'a> {
+impl<'a> ProjectRanking<'a> {
     pub fn new(summary: &Summary, skills: &[&'a Skill]) -> Self {
-        let mut reader = Reader::default();
-        let profile = Profile::new(summary, &mut reader);
-        let library = Library::read(skills, &mut reader);
-        let judge = Judge { profile: &profile, library: &library, reader: &reader };
+        let mut analyzer = Analyzer::default();
+        let profile = Profile::new(summary, &mut analyzer);
+        let library = AnalyzedSkills::read(skills, &mut analyzer);
+        let scorer = Scorer { profile: &profile, library: &library, analyzer: &analyzer };
         let mut skills = Vec::with_capacity(library.entries.len());
         let mut matches = Vec::new();
         for (skill, entry) in library.entries.iter().enumerate() {
-            let overlap = judge.overlap(entry);
-            matches.extend(judge.offers(entry).into_iter().map(|offer| Match {
+            let overlap = scorer.overlap(entry);
+            matches.extend(scorer.topic_scores(entry).into_iter().map(|offer| TopicMatch {
                 skill,
                 topic: offer.topic,
                 affinity: offer.affinity,
                 is_named: offer.is_named,
                 score: profile.weight(offer.topic) * offer.affinity * (1.0 + 0.1 * overlap),
             }));
-            skills.push(Judged { skill: entry.skill, overlap, workflow: workflow::recognise(entry, &reader) });
+            skills.push(ScoredSkill { skill: entry.skill, overlap, workflow: workflow::recognise(entry, &analyzer) });
         }
         matches.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Self { profile, has_code: !summary.languages.is_empty(), skills, matches }
+        let has_code = !summary.languages.is_empty();
+        let (covered_topics, covered_activities) = Default::default();
+        Self { profile, analyzer, library, has_code, covered_topics, covered_activities, skills, matches }
+    }
+
+    /// Makes [`Self::local`] skip the topics and activities that these skills cover.
+    pub fn beside(mut self, already_listed: &[&Skill]) -> Self {
+        for skill in already_listed {
+            let entry = AnalyzedSkill::read(skill, &mut self.analyzer);
+            if let Some(workflow) = workflow::recognise(&entry, &self.analyzer) {
+                self.covered_activities.insert(workflow.activity);
+                continue;
+            }
+            let scorer = Scorer { profile: &self.profile, library: &self.library, analyzer: &self.analyzer };
+            let solid = scorer.topic_scores(&entry).into_iter().filter(|it| it.affinity >= SOLID_AFFINITY);
+            self.covered_topics.extend(solid.map(|it| it.topic));
+        }
+        self
     }
 
     /// The candidates for a model, best first. Every prefix spans the project's technologies and holds workflow skills.
@@ -124,19 +146,19 @@ impl<'a> Fit<'a> {
     }
 
     /// The selection without a model: the best skill for each central technology, then a few workflow skills.
-    pub fn local(&self, max_skills: usize) -> Vec<Pick<'a>> {
+    pub fn local(&self, max_skills: usize) -> Vec<RankedSkill<'a>> {
         let mut taken = BTreeSet::new();
-        let mut covered = BTreeSet::new();
+        let mut covered = self.covered_topics.clone();
         let mut picks = Vec::new();
         let mut named_after = vec![0; self.profile.evidence.len()];
         self.matches.iter().for_each(|found| named_after[found.topic] += usize::from(found.is_named));
-        let is_best_there_is = |found: &Match| {
+        let is_best_there_is = |found: &TopicMatch| {
             found.is_named
                 && self.profile.stack_name(found.topic).is_some()
                 && named_after[found.topic] <= FEW
                 && self.profile.weight(found.topic) >= CENTRAL_WEIGHT
         };
-        let is_solid = |found: &Match| found.affinity >= SOLID_AFFINITY && found.score >= LOCAL_SCORE;
+        let is_solid = |found: &TopicMatch| found.affinity >= SOLID_AFFINITY && found.score >= LOCAL_SCORE;
         for found in self.supported().filter(|found| is_solid(found) || is_best_there_is(found)) {
             let is_covered = is_domain(found.topic) && covered.iter().any(|&topic| builds_on(topic, found.topic));
             if !is_covered && covered.insert(found.topic) && taken.insert(found.skill) {
@@ -146,12 +168,12 @@ impl<'a> Fit<'a> {
         picks.truncate(LOCAL_PICKS);
         let workflow_picks = if self.has_code { WORKFLOW_PICKS.min(LOCAL_PICKS - picks.len()) } else { 0 };
 
-        let mut activities = BTreeSet::new();
+        let mut activities = self.covered_activities.clone();
         let workflows = self.workflows().filter(|index| !taken.contains(index)).filter_map(|index| {
-            let Judged { skill, workflow, .. } = self.skills[index];
+            let ScoredSkill { skill, workflow, .. } = self.skills[index];
             let Workflow { activity, .. } =
                 workflow.filter(|it| it.plainness >= PLAIN && activities.insert(it.activity))?;
-            Some(Pick { skill, why: SKILL_WORDS.activities[activity].reason.clone(), technologies: Vec::new() })
+            Some(RankedSkill { skill, why: SKILL_WORDS.activities[activity].reason.clone(), technologies: Vec::new() })
         });
         picks.extend(workflows.take(workflow_picks));
         picks.truncate(max_skills);
@@ -159,9 +181,9 @@ impl<'a> Fit<'a> {
     }
 
     /// Every skill that may fit, best first. No workflow skills.
-    pub fn likely(&self) -> Vec<Pick<'a>> {
+    pub fn likely(&self) -> Vec<RankedSkill<'a>> {
         let mut taken = BTreeSet::new();
-        let mut found: Vec<&Match> = self.supported().filter(|found| taken.insert(found.skill)).collect();
+        let mut found: Vec<&TopicMatch> = self.supported().filter(|found| taken.insert(found.skill)).collect();
         let priority = self.priorities();
         found.sort_by(|a, b| priority[b.skill].total_cmp(&priority[a.skill]));
         found.into_iter().map(|found| self.pick(found)).collect()
@@ -174,7 +196,7 @@ impl<'a> Fit<'a> {
 
     /// The stack's most central members first.
     pub fn central(&self) -> Vec<&'static str> {
-        let mut ids: Vec<Id> = (0..self.profile.evidence.len()).collect();
+        let mut ids: Vec<TechnologyId> = (0..self.profile.evidence.len()).collect();
         ids.retain(|&id| self.profile.weight(id) >= SOLID_WEIGHT);
         ids.sort_by(|&a, &b| self.profile.weight(b).total_cmp(&self.profile.weight(a)));
         ids.into_iter().filter_map(|id| self.profile.stack_name(id)).collect()
@@ -182,7 +204,7 @@ impl<'a> Fit<'a> {
 
     /// By skill. Each further skill for one topic is worth less, so that no topic crowds out the others.
     fn priorities(&self) -> Vec<f32> {
-        let mut priority: Vec<f32> = self.skills.iter().map(|judged| judged.overlap * OVERLAP).collect();
+        let mut priority: Vec<f32> = self.skills.iter().map(|scored| scored.overlap * OVERLAP).collect();
         let mut worth = vec![1.0; self.profile.evidence.len()];
         for found in &self.matches {
             priority[found.skill] = priority[found.skill].max(found.score * worth[found.topic]);
@@ -191,7 +213,7 @@ impl<'a> Fit<'a> {
         priority
     }
 
-    fn supported(&self) -> impl Iterator<Item = &Match> {
+    fn supported(&self) -> impl Iterator<Item = &TopicMatch> {
         self.matches.iter().filter(|found| {
             found.affinity >= if found.is_named && !is_abstract(found.topic) { NARROW_AFFINITY } else { SOLID_AFFINITY }
                 && self.profile.weight(found.topic) >= SOLID_WEIGHT
@@ -200,8 +222,8 @@ impl<'a> Fit<'a> {
         })
     }
 
-    fn pick(&self, found: &Match) -> Pick<'a> {
-        Pick {
+    fn pick(&self, found: &TopicMatch) -> RankedSkill<'a> {
+        RankedSkill {
             skill: self.skills[found.skill].skill,
             why: clip(&one_line(&self.profile.evidence[found.topic].why), WHY_CHARS).into_owned(),
             technologies: self.profile.stack_name(found.topic).map(str::to_owned).into_iter().collect(),
@@ -211,7 +233,7 @@ impl<'a> Fit<'a> {
     /// The plainest skill of each activity, then the second plainest of each, and so on.
     fn workflows(&self) -> impl Iterator<Item = usize> {
         let mut found: Vec<(usize, Workflow)> =
-            self.skills.iter().enumerate().filter_map(|(index, judged)| Some((index, judged.workflow?))).collect();
+            self.skills.iter().enumerate().filter_map(|(index, scored)| Some((index, scored.workflow?))).collect();
         found.sort_by(|(_, a), (_, b)| b.plainness.total_cmp(&a.plainness));
         let mut rounds = BTreeMap::<usize, usize>::new();
         let mut turns = BTreeMap::new();

@@ -2,19 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::technologies::Id;
+use super::technologies::TechnologyId;
 
 #[derive(Default)]
-pub struct Patterns {
-    exact: FxHashMap<String, Vec<Id>>,
+pub struct NamePatterns {
+    exact: FxHashMap<String, Vec<TechnologyId>>,
     /// By first byte.
-    prefixes: FxHashMap<u8, Vec<(String, Id)>>,
+    prefixes: FxHashMap<u8, Vec<(String, TechnologyId)>>,
     /// By last byte.
-    suffixes: FxHashMap<u8, Vec<(String, Id)>>,
+    suffixes: FxHashMap<u8, Vec<(String, TechnologyId)>>,
 }
 
-impl Patterns {
-    pub fn insert(&mut self, pattern: &str, id: Id) {
+impl NamePatterns {
+    pub fn insert(&mut self, pattern: &str, id: TechnologyId) {
         match pattern.as_bytes() {
             [first, .., b'*'] => self.prefixes.entry(*first).or_default().push((pattern.replace('*', ""), id)),
             [b'*', .., last] => self.suffixes.entry(*last).or_default().push((pattern.replace('*', ""), id)),
@@ -22,7 +22,7 @@ impl Patterns {
         }
     }
 
-    pub fn matches(&self, name: &str) -> impl Iterator<Item = Id> {
+    pub fn matches(&self, name: &str) -> impl Iterator<Item = TechnologyId> {
         let prefixes = name.as_bytes().first().and_then(|byte| self.prefixes.get(byte)).into_iter().flatten();
         let suffixes = name.as_bytes().last().and_then(|byte| self.suffixes.get(byte)).into_iter().flatten();
         let by_start = prefixes.filter(move |(prefix, _)| name.starts_with(prefix));

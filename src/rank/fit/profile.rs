@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::analyzer::{Analyzer, Term, Word};
 use super::evidence::{self, Evidence};
-use super::reading::{Reader, Term, Word};
-use super::technologies::{Id, TABLE};
+use super::technologies::{TABLE, TechnologyId};
 use crate::project::Summary;
 
 /// From this weight on, a technology is surely used, however small its part.
@@ -17,31 +17,31 @@ pub struct Profile {
     /// By the table's ids, followed by the packages that the table lacks.
     pub evidence: Vec<Evidence>,
     /// Those packages and the project's own name, by their words.
-    unlisted: FxHashMap<Vec<Term>, Id>,
+    unlisted: FxHashMap<Vec<Term>, TechnologyId>,
     /// How strongly the project's prose, packages and paths feature each word, from 0 to 1.
     words: FxHashMap<Word, f32>,
     /// The `owner` of each `host/owner/name` or `@owner/name`, by the technologies that its packages are.
-    owners: BTreeSet<(Word, Id)>,
+    owners: BTreeSet<(Word, TechnologyId)>,
 }
 
 impl Profile {
-    pub fn new(summary: &Summary, reader: &mut Reader) -> Self {
-        let evidence = evidence::gather(summary, reader);
-        let (words, owners) = (words(summary, reader), owners(summary, reader));
+    pub fn new(summary: &Summary, analyzer: &mut Analyzer) -> Self {
+        let evidence = evidence::gather(summary, analyzer);
+        let (words, owners) = (words(summary, analyzer), owners(summary, analyzer));
         let mut profile = Self { evidence, unlisted: FxHashMap::default(), words, owners };
         for package in evidence::packages(summary) {
             let weight = package.weight * UNLISTED_PROMINENCE * if package.is_tool { 0.8 } else { 1.0 };
             // The last part of a scoped name is rarely a product: `@acme/core`.
             let parts = evidence::name_parts(package.name).take(if package.name.starts_with('@') { 1 } else { 3 });
             for part in parts {
-                if let Some(evidence) = profile.unlisted_entry(reader.name(part)) {
+                if let Some(evidence) = profile.unlisted_entry(analyzer.name(part)) {
                     evidence.offer(weight, false, || package.why());
                 }
             }
         }
         let root_manifests = summary.manifests.iter().filter(|manifest| !manifest.path.contains('/'));
         for name in root_manifests.map(|manifest| &manifest.name).chain([&summary.name]) {
-            if let Some(evidence) = profile.unlisted_entry(reader.name(name)) {
+            if let Some(evidence) = profile.unlisted_entry(analyzer.name(name)) {
                 evidence.offer(0.9, false, || format!("The project is {name}"));
             }
         }
@@ -61,18 +61,18 @@ impl Profile {
     }
 
     /// The package that these terms spell, in any order.
-    pub fn unlisted(&self, terms: &[Term]) -> Option<Id> {
+    pub fn unlisted(&self, terms: &[Term]) -> Option<TechnologyId> {
         let mut terms = terms.to_vec();
         terms.sort_unstable();
         self.unlisted.get(&terms).copied()
     }
 
-    pub fn weight(&self, id: Id) -> f32 {
+    pub fn weight(&self, id: TechnologyId) -> f32 {
         self.evidence[id].weight
     }
 
     /// How sure it is that the project uses `id` at all, from 0 to 1.
-    pub fn presence(&self, id: Id) -> f32 {
+    pub fn presence(&self, id: TechnologyId) -> f32 {
         (self.weight(id) / SURE_WEIGHT).min(1.0)
     }
 
@@ -80,21 +80,21 @@ impl Profile {
         self.words.get(&word).copied().unwrap_or(0.0)
     }
 
-    pub fn is_owner(&self, word: Word, of: Id) -> bool {
+    pub fn is_owner(&self, word: Word, of: TechnologyId) -> bool {
         self.owners.contains(&(word, of))
     }
 
     /// The name of a technology that is part of the stack. Domains and fields are not.
-    pub fn stack_name(&self, id: Id) -> Option<&'static str> {
+    pub fn stack_name(&self, id: TechnologyId) -> Option<&'static str> {
         let technology = TABLE.all.get(id)?;
         (self.evidence[id].in_stack && !technology.kind.is_abstract()).then_some(technology.name.as_str())
     }
 }
 
-fn words(summary: &Summary, reader: &mut Reader) -> FxHashMap<Word, f32> {
+fn words(summary: &Summary, analyzer: &mut Analyzer) -> FxHashMap<Word, f32> {
     let mut counts = FxHashMap::<Word, f32>::default();
     let mut add = |text: &str, worth: f32| {
-        reader
+        analyzer
             .prose(text)
             .into_iter()
             .filter_map(Term::word)
@@ -114,13 +114,13 @@ fn words(summary: &Summary, reader: &mut Reader) -> FxHashMap<Word, f32> {
     counts
 }
 
-fn owners(summary: &Summary, reader: &mut Reader) -> BTreeSet<(Word, Id)> {
+fn owners(summary: &Summary, analyzer: &mut Analyzer) -> BTreeSet<(Word, TechnologyId)> {
     let mut owners = BTreeSet::new();
     for package in evidence::packages(summary) {
         if let [.., owner, name] = evidence::name_parts(package.name).collect::<Vec<_>>()[..]
-            && let [Term::Technology(id)] = reader.name(name)[..]
+            && let [Term::Technology(id)] = analyzer.name(name)[..]
         {
-            owners.extend(reader.name(owner).into_iter().filter_map(Term::word).map(|word| (word, id)));
+            owners.extend(analyzer.name(owner).into_iter().filter_map(Term::word).map(|word| (word, id)));
         }
     }
     owners

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::patterns::Patterns;
+use super::patterns::NamePatterns;
 use crate::rank::terms;
 
 const FILES: [&str; 7] = [
@@ -19,10 +19,10 @@ const FILES: [&str; 7] = [
     include_str!("../../../data/technologies/domains.toml"),
 ];
 
-pub static TABLE: LazyLock<Table> = LazyLock::new(Table::load);
+pub static TABLE: LazyLock<TechnologyTable> = LazyLock::new(TechnologyTable::load);
 
-/// A position in [`Table::all`].
-pub type Id = usize;
+/// A position in [`TechnologyTable::all`].
+pub type TechnologyId = usize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -52,11 +52,11 @@ pub struct Technology {
     pub name: String,
     pub kind: Kind,
     /// All that it builds on, directly or not.
-    pub implies: Vec<Id>,
+    pub implies: Vec<TechnologyId>,
 }
 
 pub struct Spelling {
-    pub id: Id,
+    pub id: TechnologyId,
     /// Set where the spelling is also an everyday word: the form that marks it as a name in prose.
     pub capitalised: Option<String>,
     /// Names one part of the technology, as Eloquent does of Laravel.
@@ -64,18 +64,18 @@ pub struct Spelling {
 }
 
 #[derive(Default)]
-pub struct Table {
+pub struct TechnologyTable {
     pub all: Vec<Technology>,
     /// By words joined with spaces. `None` marks the beginning of a longer spelling.
     spellings: FxHashMap<String, Option<Spelling>>,
-    pub packages: Patterns,
+    pub packages: NamePatterns,
     /// File names, and folder names ending in `/`.
-    pub files: Patterns,
+    pub files: NamePatterns,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct Row {
+struct TechnologyRow {
     ordinary: bool,
     aka: Vec<String>,
     ordinary_aka: Vec<String>,
@@ -85,10 +85,11 @@ struct Row {
     implies: Vec<String>,
 }
 
-impl Table {
+impl TechnologyTable {
     fn load() -> Self {
         let rows = rows();
-        let ids: FxHashMap<&str, Id> = rows.iter().enumerate().map(|(id, (_, name, _))| (name.as_str(), id)).collect();
+        let ids: FxHashMap<&str, TechnologyId> =
+            rows.iter().enumerate().map(|(id, (_, name, _))| (name.as_str(), id)).collect();
         let mut table = Self::default();
         for (id, (kind, name, row)) in rows.iter().enumerate() {
             let mut implies = Vec::new();
@@ -138,21 +139,21 @@ impl Table {
     }
 
     /// The languages that `id` is, or is used from.
-    pub fn languages(&self, id: Id) -> impl Iterator<Item = Id> {
+    pub fn languages(&self, id: TechnologyId) -> impl Iterator<Item = TechnologyId> {
         self.all[id].implies.iter().copied().chain([id]).filter(|&id| self.all[id].kind == Kind::Language)
     }
 }
 
 /// Ids past the table's end stand for a project's other packages, which are products and build on nothing known.
-pub fn is_abstract(id: Id) -> bool {
+pub fn is_abstract(id: TechnologyId) -> bool {
     TABLE.all.get(id).is_some_and(|technology| technology.kind.is_abstract())
 }
 
-pub fn is_domain(id: Id) -> bool {
+pub fn is_domain(id: TechnologyId) -> bool {
     TABLE.all.get(id).is_some_and(|technology| technology.kind == Kind::Domain)
 }
 
-pub fn builds_on(id: Id, base: Id) -> bool {
+pub fn builds_on(id: TechnologyId, base: TechnologyId) -> bool {
     TABLE.all.get(id).is_some_and(|technology| technology.implies.contains(&base))
 }
 
@@ -162,8 +163,9 @@ fn without_version(phrase: &str) -> Option<&str> {
     (name.len() > 2 && name.len() < phrase.len()).then_some(name)
 }
 
-fn rows() -> Vec<(Kind, String, Row)> {
-    let parse = |file| toml::from_str::<BTreeMap<Kind, BTreeMap<String, Row>>>(file).expect("valid compiled-in data");
+fn rows() -> Vec<(Kind, String, TechnologyRow)> {
+    let parse =
+        |file| toml::from_str::<BTreeMap<Kind, BTreeMap<String, TechnologyRow>>>(file).expect("valid compiled-in data");
     let sections = FILES.into_iter().flat_map(parse);
     sections.flat_map(|(kind, rows)| rows.into_iter().map(move |(name, row)| (kind, name, row))).collect()
 }

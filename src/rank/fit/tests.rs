@@ -23,11 +23,11 @@ fn library(skills: &[(&str, &str)]) -> Vec<Skill> {
     skills.iter().map(|(name, description)| Skill::described(name, description)).collect()
 }
 
-fn fit<'a>(summary: &Summary, skills: &'a [Skill]) -> Fit<'a> {
-    Fit::new(summary, &skills.iter().collect::<Vec<_>>())
+fn fit<'a>(summary: &Summary, skills: &'a [Skill]) -> ProjectRanking<'a> {
+    ProjectRanking::new(summary, &skills.iter().collect::<Vec<_>>())
 }
 
-fn picked<'a>(picks: &[Pick<'a>]) -> Vec<&'a str> {
+fn picked<'a>(picks: &[RankedSkill<'a>]) -> Vec<&'a str> {
     picks.iter().map(|pick| pick.skill.name.as_str()).collect()
 }
 
@@ -184,4 +184,13 @@ fn a_name_may_spell_a_package_with_its_language_and_owner() {
     ]);
     let summary = project("Go", &["example.org/acme/cobra"], "A shared ledger.");
     assert_eq!(picked(&fit(&summary, &skills).local(12)), ["golang-handbook", "golang-acme-cobra"]);
+}
+
+#[test]
+fn what_is_listed_anyway_is_not_duplicated() {
+    let listed =
+        library(&[("our-phoenix-guide", "How we write Phoenix."), ("pr-review", "Review the code in a diff.")]);
+    let skills = mixed_library();
+    let picks = fit(&phoenix_app(), &skills).beside(&listed.iter().collect::<Vec<_>>()).local(12);
+    assert_eq!(picked(&picks), ["elixir-handbook", "postgres-handbook", "commit-messages"]);
 }

@@ -1,7 +1,7 @@
 //! Recognises skills that serve any software project: reviews, debugging, commits, testing, planning.
 
-use super::library::Entry;
-use super::reading::{Reader, Term};
+use super::analyzed::AnalyzedSkill;
+use super::analyzer::{Analyzer, Term};
 use super::technologies::{Kind, TABLE};
 use crate::skills::Skill;
 
@@ -18,16 +18,16 @@ pub struct Workflow {
 
 /// Whether the skill is about a way of working that suits any stack.
 pub fn is_workflow(skill: &Skill) -> bool {
-    let mut reader = Reader::default();
-    recognise(&Entry::read(skill, &mut reader), &reader).is_some()
+    let mut analyzer = Analyzer::default();
+    recognise(&AnalyzedSkill::read(skill, &mut analyzer), &analyzer).is_some()
 }
 
-pub fn recognise(entry: &Entry, reader: &Reader) -> Option<Workflow> {
-    let name: Vec<_> = entry.name.iter().map(|term| Some(reader.role(term.word()?))).collect::<Option<_>>()?;
+pub fn recognise(entry: &AnalyzedSkill, analyzer: &Analyzer) -> Option<Workflow> {
+    let name: Vec<_> = entry.name.iter().map(|term| Some(analyzer.role(term.word()?))).collect::<Option<_>>()?;
     let activity = name.iter().find_map(|role| role.activity)?;
     let strange = name.iter().filter(|role| !(role.broad || role.workflow || role.activity.is_some())).count();
 
-    let about_software = |term: &&Term| term.word().is_some_and(|word| reader.role(word).software);
+    let about_software = |term: &&Term| term.word().is_some_and(|word| analyzer.role(word).software);
     let software_words = entry.description.iter().chain(&entry.name).filter(about_software).count();
     let mut opening =
         entry.description.iter().take(if strange == 0 { 5 } else { 12 }).filter_map(|term| term.technology());

@@ -1,9 +1,9 @@
 //! How well one skill serves each of a project's technologies.
 
-use super::library::{Entry, Library};
+use super::analyzed::{AnalyzedSkill, AnalyzedSkills};
+use super::analyzer::{Analyzer, Term, Word};
 use super::profile::Profile;
-use super::reading::{Reader, Term, Word};
-use super::technologies::{Id, Kind, TABLE, builds_on, is_abstract};
+use super::technologies::{Kind, TABLE, TechnologyId, builds_on, is_abstract};
 
 // What a word in the name leaves of a skill's reach.
 const BROAD: f32 = 0.99;
@@ -27,22 +27,22 @@ const MENTION: f32 = 0.8;
 /// Mentions count half as much after this many terms.
 const MENTION_HALF_LIFE: f32 = 15.0;
 
-pub struct Offer {
-    pub topic: Id,
+pub struct TopicScore {
+    pub topic: TechnologyId,
     /// 1 for a skill about the whole topic and nothing else.
     pub affinity: f32,
     pub is_named: bool,
 }
 
-pub struct Judge<'j> {
+pub struct Scorer<'j> {
     pub profile: &'j Profile,
-    pub library: &'j Library<'j>,
-    pub reader: &'j Reader,
+    pub library: &'j AnalyzedSkills<'j>,
+    pub analyzer: &'j Analyzer,
 }
 
-impl Judge<'_> {
-    pub fn offers(&self, entry: &Entry) -> Vec<Offer> {
-        let mut named: Vec<Id> = entry.name.iter().filter_map(|term| term.technology()).collect();
+impl Scorer<'_> {
+    pub fn topic_scores(&self, entry: &AnalyzedSkill) -> Vec<TopicScore> {
+        let mut named: Vec<TechnologyId> = entry.name.iter().filter_map(|term| term.technology()).collect();
         named.retain(|&id| !is_publisher(entry, id));
         let mut words: Vec<Word> = entry.name.iter().filter_map(|term| term.word()).collect();
         // `acme-widgets` is a skill for the whole of the package `acme/widgets`.
@@ -54,40 +54,41 @@ impl Judge<'_> {
         }
         reach *= words.iter().map(|&word| self.word_reach(entry, word)).product::<f32>();
         reach *= self.agreement(entry, &named);
-        if entry.description.first().and_then(|term| term.word()).is_some_and(|word| self.reader.role(word).occasion) {
+        if entry.description.first().and_then(|term| term.word()).is_some_and(|word| self.analyzer.role(word).occasion)
+        {
             reach *= OPENS_WITH_OCCASION;
         }
 
-        let mut offers = self.named_offers(&named, reach);
+        let mut topic_scores = self.named_scores(&named, reach);
         for (topic, prominence) in mentions(entry).filter(|(id, _)| !named.contains(id)) {
             if self.profile.weight(topic) > 0.0 {
                 // `node-servers` can stand for Koa, if it mentions Koa; `koa-guide` cannot stand for Node.js.
                 let is_open = !is_abstract(topic) && named.iter().all(|&id| is_abstract(id) || builds_on(topic, id));
                 let share = if is_open { MENTION } else { MENTION / 2.0 };
-                offers.push(Offer { topic, affinity: reach * share * prominence, is_named: false });
+                topic_scores.push(TopicScore { topic, affinity: reach * share * prominence, is_named: false });
             }
         }
-        offers
+        topic_scores
     }
 
     /// `python-celery` is a skill for Celery, and only a little for Python.
-    fn named_offers(&self, named: &[Id], reach: f32) -> Vec<Offer> {
+    fn named_scores(&self, named: &[TechnologyId], reach: f32) -> Vec<TopicScore> {
         let present = named.iter().copied().filter(|&id| self.profile.weight(id) > 0.0);
-        let is_base = |id: Id| is_abstract(id) || named.iter().any(|&other| builds_on(other, id));
+        let is_base = |id: TechnologyId| is_abstract(id) || named.iter().any(|&other| builds_on(other, id));
         let subject = present.clone().min_by(|&a, &b| {
             is_base(a).cmp(&is_base(b)).then(self.profile.weight(a).total_cmp(&self.profile.weight(b)))
         });
-        let share = |topic: Id| match named.iter().filter(|&&other| other != topic).collect::<Vec<_>>()[..] {
+        let share = |topic: TechnologyId| match named.iter().filter(|&&other| other != topic).collect::<Vec<_>>()[..] {
             [] => 1.0,
             _ if Some(topic) != subject => 0.45,
             ref others if others.iter().all(|&&other| builds_on(topic, other)) => 0.92,
             _ => 0.85,
         };
-        present.map(|topic| Offer { topic, affinity: reach * share(topic), is_named: true }).collect()
+        present.map(|topic| TopicScore { topic, affinity: reach * share(topic), is_named: true }).collect()
     }
 
     /// How much of the skill's vocabulary the project shares, rare words counting most. From 0 to 1.
-    pub fn overlap(&self, entry: &Entry) -> f32 {
+    pub fn overlap(&self, entry: &AnalyzedSkill) -> f32 {
         let share = |terms: &[Term], padding: f32| {
             let (mut shared, mut all) = (0.0, padding);
             for &term in terms {
@@ -106,13 +107,13 @@ impl Judge<'_> {
         (share(&entry.name, 0.5) + share(&entry.description, 1.0)) / 2.0 * by_name.powf(0.25)
     }
 
-    fn technology_reach(&self, id: Id) -> f32 {
+    fn technology_reach(&self, id: TechnologyId) -> f32 {
         let floor = if is_abstract(id) { ABSENT_ABSTRACTION } else { ABSENT_TECHNOLOGY };
         floor + (1.0 - floor) * self.profile.presence(id)
     }
 
-    fn word_reach(&self, entry: &Entry, word: Word) -> f32 {
-        let role = self.reader.role(word);
+    fn word_reach(&self, entry: &AnalyzedSkill, word: Word) -> f32 {
+        let role = self.analyzer.role(word);
         if role.vague {
             VAGUE
         } else if role.broad {
@@ -129,8 +130,8 @@ impl Judge<'_> {
     }
 
     /// A package outside the table that the name spells, and the terms that spell it.
-    fn unlisted_package(&self, entry: &Entry) -> Option<(Id, Vec<Term>)> {
-        let is_common = |term: &Term| term.word().is_some_and(|word| self.reader.role(word).is_common());
+    fn unlisted_package(&self, entry: &AnalyzedSkill) -> Option<(TechnologyId, Vec<Term>)> {
+        let is_common = |term: &Term| term.word().is_some_and(|word| self.analyzer.role(word).is_common());
         let only = |keep: &dyn Fn(&Term) -> bool| entry.name.iter().copied().filter(keep).collect::<Vec<_>>();
         let telling = only(&|term| term.word().is_some() && !is_common(term));
         let last = *telling.last()?;
@@ -151,7 +152,7 @@ impl Judge<'_> {
     }
 
     /// Whether the technologies that the description dwells on are the project's.
-    fn agreement(&self, entry: &Entry, named: &[Id]) -> f32 {
+    fn agreement(&self, entry: &AnalyzedSkill, named: &[TechnologyId]) -> f32 {
         let (mut present, mut all) = (0.5, 0.6);
         let mut best_language = None::<f32>;
         for (id, prominence) in mentions(entry) {
@@ -173,13 +174,13 @@ impl Judge<'_> {
 }
 
 /// The description's technologies, each with a weight that falls with its distance from the start.
-fn mentions(entry: &Entry) -> impl Iterator<Item = (Id, f32)> {
+fn mentions(entry: &AnalyzedSkill) -> impl Iterator<Item = (TechnologyId, f32)> {
     let weight = |place: usize| MENTION_HALF_LIFE / (MENTION_HALF_LIFE + place as f32);
     entry.description.iter().enumerate().filter_map(move |(place, term)| Some((term.technology()?, weight(place))))
 }
 
 /// `acme-vue-tips`, described as "Vue tips from Acme", needs no Acme.
-fn is_publisher(entry: &Entry, id: Id) -> bool {
+fn is_publisher(entry: &AnalyzedSkill, id: TechnologyId) -> bool {
     let technology = &TABLE.all[id];
     let opens_with_subject = || {
         let first = entry.description.iter().find_map(|term| term.technology());

@@ -5,16 +5,16 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::technologies::{Id, TABLE};
+use super::technologies::{TABLE, TechnologyId};
 use crate::rank::terms;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Term {
-    Technology(Id),
+    Technology(TechnologyId),
     Word(Word),
 }
 
-/// A stem, numbered by one [`Reader`].
+/// A stem, numbered by one [`Analyzer`].
 pub type Word = usize;
 
 /// What a word in a skill's name says about the skill. `data/skill-words.toml` explains each.
@@ -79,14 +79,14 @@ static ROLES: LazyLock<FxHashMap<String, Role>> = LazyLock::new(|| {
 
 /// Stems and numbers each distinct word once.
 #[derive(Default)]
-pub struct Reader {
+pub struct Analyzer {
     /// `None` for stop words and numbers.
     forms: FxHashMap<String, Option<Word>>,
     stems: FxHashMap<String, Word>,
     roles: Vec<Role>,
 }
 
-impl Reader {
+impl Analyzer {
     /// An everyday word such as `go` is a technology only where `text` capitalises it.
     pub fn prose(&mut self, text: &str) -> Vec<Term> {
         self.read(text, |capitalised| has_word(text, capitalised))
@@ -143,7 +143,7 @@ fn has_word(text: &str, word: &str) -> bool {
 }
 
 impl Term {
-    pub fn technology(self) -> Option<Id> {
+    pub fn technology(self) -> Option<TechnologyId> {
         if let Self::Technology(id) = self { Some(id) } else { None }
     }
 
@@ -157,7 +157,7 @@ mod tests {
     use super::*;
 
     fn technologies(text: &str) -> Vec<&'static str> {
-        let ids = Reader::default().prose(text).into_iter().filter_map(Term::technology);
+        let ids = Analyzer::default().prose(text).into_iter().filter_map(Term::technology);
         ids.map(|id| TABLE.all[id].name.as_str()).collect()
     }
 

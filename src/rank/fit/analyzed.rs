@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::reading::{Reader, Term};
+use super::analyzer::{Analyzer, Term};
 use super::technologies::TABLE;
 use crate::skills::Skill;
 use crate::text::clip;
@@ -13,24 +13,24 @@ const DESCRIPTION_CHARS: usize = 1024;
 /// How many names must share a prefix for it to be a pack's.
 const PACK_SIZE: usize = 4;
 
-pub struct Entry<'a> {
+pub struct AnalyzedSkill<'a> {
     pub skill: &'a Skill,
     pub name: Vec<Term>,
     /// Each term once, in order of first use.
     pub description: Vec<Term>,
 }
 
-impl<'a> Entry<'a> {
-    pub fn read(skill: &'a Skill, reader: &mut Reader) -> Self {
+impl<'a> AnalyzedSkill<'a> {
+    pub fn read(skill: &'a Skill, analyzer: &mut Analyzer) -> Self {
         let mut description = Vec::new();
-        for term in reader.prose(without_exclusions(&clip(&skill.description, DESCRIPTION_CHARS))) {
+        for term in analyzer.prose(without_exclusions(&clip(&skill.description, DESCRIPTION_CHARS))) {
             if !description.contains(&term) {
                 description.push(term);
             }
         }
         // `go-to-market` is not about Go: an everyday word needs the description's word for it, if it has any say.
         let name_text = clip(&skill.name, NAME_CHARS);
-        let (bold, wary) = (reader.name(&name_text), reader.prose(&name_text));
+        let (bold, wary) = (analyzer.name(&name_text), analyzer.prose(&name_text));
         let is_confirmed = |term: &Term| match *term {
             // The word beside its own language, as in `golang-gin`, is no accident.
             Term::Technology(id) if TABLE.languages(id).any(|it| wary.contains(&Term::Technology(it))) => true,
@@ -39,7 +39,7 @@ impl<'a> Entry<'a> {
             }),
             _ => true,
         };
-        let is_plain = bold.iter().filter_map(|term| term.word()).all(|word| reader.role(word).broad);
+        let is_plain = bold.iter().filter_map(|term| term.word()).all(|word| analyzer.role(word).broad);
         let name = if is_plain || bold.iter().all(is_confirmed) { bold } else { wary };
         Self { skill, name, description }
     }
@@ -54,9 +54,9 @@ fn without_exclusions(description: &str) -> &str {
 }
 
 /// A word that starts many names, but that their descriptions seldom use, names the pack and not a subject.
-fn drop_pack_prefixes(entries: &mut [Entry], reader: &Reader) {
-    let prefix = |entry: &Entry| match entry.name[..] {
-        [Term::Word(word), _, ..] if !reader.role(word).is_common() => Some(Term::Word(word)),
+fn drop_pack_prefixes(entries: &mut [AnalyzedSkill], analyzer: &Analyzer) {
+    let prefix = |entry: &AnalyzedSkill| match entry.name[..] {
+        [Term::Word(word), _, ..] if !analyzer.role(word).is_common() => Some(Term::Word(word)),
         _ => None,
     };
     let mut counts = FxHashMap::<Term, (usize, usize)>::default();
@@ -71,18 +71,19 @@ fn drop_pack_prefixes(entries: &mut [Entry], reader: &Reader) {
     }
 }
 
-pub struct Library<'a> {
+pub struct AnalyzedSkills<'a> {
     /// By name, so that nothing depends on the order of discovery.
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<AnalyzedSkill<'a>>,
     uses: FxHashMap<Term, u32>,
 }
 
-impl<'a> Library<'a> {
-    pub fn read(skills: &[&'a Skill], reader: &mut Reader) -> Self {
+impl<'a> AnalyzedSkills<'a> {
+    pub fn read(skills: &[&'a Skill], analyzer: &mut Analyzer) -> Self {
         let mut skills = skills.to_vec();
         skills.sort_unstable_by_key(|skill| (&skill.name, &skill.description));
-        let mut entries: Vec<Entry> = skills.into_iter().map(|skill| Entry::read(skill, reader)).collect();
-        drop_pack_prefixes(&mut entries, reader);
+        let mut entries: Vec<AnalyzedSkill> =
+            skills.into_iter().map(|skill| AnalyzedSkill::read(skill, analyzer)).collect();
+        drop_pack_prefixes(&mut entries, analyzer);
         let mut uses = FxHashMap::default();
         entries.iter().flat_map(|entry| &entry.description).for_each(|&term| *uses.entry(term).or_default() += 1);
         Self { entries, uses }
