@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Trial, fingerprint, jsonl};
 use crate::error::{Error, Result};
-use crate::model::{self, Failure, Reply};
+use crate::model::{self, ModelError, Reply};
 use crate::select::Chosen;
 
 /// One request a line. A batch cannot ask again, so the requests set nothing that a model might refuse or run out of.
@@ -23,7 +23,7 @@ pub fn export(trials: &[Trial], model: &str) -> String {
 }
 
 /// A batch's output, by `custom_id`.
-pub struct Answers(BTreeMap<String, Vec<std::result::Result<Reply, Failure>>>);
+pub struct Answers(BTreeMap<String, Vec<std::result::Result<Reply, ModelError>>>);
 
 #[derive(Deserialize)]
 struct Line {
@@ -43,10 +43,10 @@ impl Answers {
         let mut answers = BTreeMap::<_, Vec<_>>::new();
         for (number, Line { custom_id, response, error }) in jsonl::read(file)? {
             let answer = match (response, error) {
-                (_, Some(error)) => Err(Failure::from_server(None, &json!({ "error": error }).to_string(), None)),
+                (_, Some(error)) => Err(ModelError::from_server(None, &json!({ "error": error }).to_string(), None)),
                 (Some(Response { status_code: None | Some(200), body }), _) => model::parse_completion(&body),
                 (Some(Response { status_code, body }), _) => {
-                    Err(Failure::from_server(status_code, &body.to_string(), None))
+                    Err(ModelError::from_server(status_code, &body.to_string(), None))
                 }
                 (None, None) => {
                     let fault = jsonl::fault(file, number, "has neither `response` nor `error`");
@@ -62,7 +62,7 @@ impl Answers {
     pub fn choose(&self, trial: &Trial) -> Result<Chosen> {
         let is_for_this_case = |id: &String| id.rsplit_once('-').is_some_and(|(case, _)| case == trial.case.id);
         let read =
-            |answer: &std::result::Result<Reply, Failure>| trial.task.accept(&answer.clone()?).map_err(Error::new);
+            |answer: &std::result::Result<Reply, ModelError>| trial.task.accept(&answer.clone()?).map_err(Error::new);
         match self.0.get(&custom_id(trial)).into_iter().flatten().map(read).max_by_key(Result::is_ok) {
             Some(chosen) => chosen,
             None if self.0.keys().any(is_for_this_case) => {

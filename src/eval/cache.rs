@@ -10,7 +10,7 @@ use futures_util::future::BoxFuture;
 use serde_json::json;
 
 use super::{fingerprint, jsonl};
-use crate::model::{Failure, Model, Prompt, Reply};
+use crate::model::{Model, ModelError, Prompt, Reply};
 
 pub struct Cache {
     folder: PathBuf,
@@ -70,7 +70,7 @@ impl Model for Caching<'_> {
         self.model.window()
     }
 
-    fn complete<'a>(&'a self, prompt: &'a Prompt) -> BoxFuture<'a, Result<Reply, Failure>> {
+    fn complete<'a>(&'a self, prompt: &'a Prompt) -> BoxFuture<'a, Result<Reply, ModelError>> {
         Box::pin(async move {
             let key =
                 json!([self.cache.server, self.name(), prompt.messages(), prompt.max_reply_tokens, prompt.schema]);

@@ -6,7 +6,7 @@ use futures_util::future::BoxFuture;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Failure, MAX_REPLY_BYTES, Model, Prompt, Reply};
+use super::{MAX_REPLY_BYTES, Model, ModelError, Prompt, Reply};
 use crate::error::Error;
 
 /// Pi keeps this many tokens of the window back, and cuts the reply's limit to what is left, down to one token.
@@ -42,12 +42,12 @@ impl Model for Host {
         known(self.active.context_window).map(|all| if all >= PI_MARGIN * 3 / 2 { all - PI_MARGIN } else { all })
     }
 
-    fn complete<'a>(&'a self, prompt: &'a Prompt) -> BoxFuture<'a, Result<Reply, Failure>> {
+    fn complete<'a>(&'a self, prompt: &'a Prompt) -> BoxFuture<'a, Result<Reply, ModelError>> {
         let max_tokens = prompt.max_reply_tokens.min(known(self.active.max_tokens).unwrap_or(usize::MAX));
         Box::pin(async move {
             match self.call(prompt, Some(max_tokens)).await {
                 // Pi's own limit is the one that its agent runs with, so the provider takes it.
-                Err(Failure::Final(error)) if LIMIT_NAMES.iter().any(|name| error.cause.contains(name)) => {
+                Err(ModelError::Final(error)) if LIMIT_NAMES.iter().any(|name| error.cause.contains(name)) => {
                     self.call(prompt, None).await
                 }
                 settled => settled,
@@ -57,10 +57,10 @@ impl Model for Host {
 }
 
 impl Host {
-    async fn call(&self, prompt: &Prompt, max_tokens: Option<usize>) -> Result<Reply, Failure> {
+    async fn call(&self, prompt: &Prompt, max_tokens: Option<usize>) -> Result<Reply, ModelError> {
         let params = json!({ "system": prompt.system, "user": prompt.user, "maxTokens": max_tokens });
         let message = self.channel.clone().call_model(params).await;
-        parse_assistant_message(&message.map_err(|said| Failure::from_pi(&said))?)
+        parse_assistant_message(&message.map_err(|said| ModelError::from_text(&said))?)
     }
 }
 
@@ -69,17 +69,17 @@ fn known(tokens: Option<f64>) -> Option<usize> {
 }
 
 /// Pi's failed calls are messages too.
-pub(super) fn parse_assistant_message(message: &Value) -> Result<Reply, Failure> {
+pub(super) fn parse_assistant_message(message: &Value) -> Result<Reply, ModelError> {
     if message["stopReason"] == "error" || message["stopReason"] == "aborted" {
-        return Err(Failure::from_pi(message["errorMessage"].as_str().unwrap_or("the call was aborted")));
+        return Err(ModelError::from_text(message["errorMessage"].as_str().unwrap_or("the call was aborted")));
     }
     let parts = message["content"].as_array().into_iter().flatten();
     let text: String = parts.filter_map(|part| part["text"].as_str()).collect();
     if text.len() > MAX_REPLY_BYTES {
-        return Err(Failure::Final(super::oversized_reply()));
+        return Err(ModelError::Final(super::oversized_reply()));
     }
     if message["stopReason"].is_null() {
-        return Err(Failure::Final(Error::new("Pi's reply holds no message")));
+        return Err(ModelError::Final(Error::new("Pi's reply holds no message")));
     }
     let used = |kinds: &[&str]| known(Some(kinds.iter().filter_map(|kind| message["usage"][kind].as_f64()).sum()));
     let (prompt_tokens, reply_tokens) = (used(&["input", "cacheRead", "cacheWrite"]), used(&["output"]));

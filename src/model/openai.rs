@@ -8,11 +8,12 @@ use async_openai::Client;
 use async_openai::config::OpenAIConfig;
 use async_openai::error::OpenAIError;
 use async_openai::middleware::HttpRequestFactory;
-use futures_util::future::BoxFuture;
 use http::header::{AUTHORIZATION, HeaderValue, RETRY_AFTER};
 use serde_json::{Value, json};
 
-use super::{Failure, MAX_REPLY_BYTES, Model, Prompt, Reply, key};
+use super::call::{Answer, MAX_REPLY_BYTES, Model, Prompt, Reply, oversized_reply};
+use super::error::ModelError;
+use super::key;
 use crate::error::{Error, Result};
 
 /// Parameters that some servers refuse, each with the words of such a refusal.
@@ -85,7 +86,7 @@ impl OpenAi {
         body
     }
 
-    async fn ask(&self, prompt: &Prompt) -> std::result::Result<Reply, Failure> {
+    async fn ask(&self, prompt: &Prompt) -> std::result::Result<Reply, ModelError> {
         loop {
             let body = self.body(prompt);
             let refusal = match self.client.chat().create_byot::<_, Value>(&body).await {
@@ -97,17 +98,17 @@ impl OpenAi {
                     }
                 },
                 Err(OpenAIError::Boxed(error)) if error.is::<Refusal>() => *error.downcast().expect("just checked"),
-                Err(error) => return Err(Failure::Final(self.unreachable(&error))),
+                Err(error) => return Err(ModelError::Final(self.unreachable(&error))),
             };
             // Writing JSON afresh undoes escapes that would hide the key.
             let said = serde_json::from_str(&refusal.body).map_or(refusal.body, |body: Value| body.to_string());
             let said = key::mask_refusal(&said, &self.key);
-            let failure = Failure::from_server(Some(refusal.status), &said, refusal.retry_after);
+            let failure = ModelError::from_server(Some(refusal.status), &said, refusal.retry_after);
             let blamed = OPTIONAL.iter().find(|(name, words)| {
                 body.get(name).is_some() && words.iter().any(|word| said.to_lowercase().contains(word))
             });
             match (blamed, &failure) {
-                (Some((name, _)), Failure::Final(_) | Failure::Busy { .. })
+                (Some((name, _)), ModelError::Final(_) | ModelError::Busy { .. })
                     if matches!(refusal.status, 400 | 422 | 500 | 501) =>
                 {
                     self.refused.lock().expect("no holder panics").insert(name);
@@ -132,7 +133,7 @@ impl Model for OpenAi {
         self.model.clone()
     }
 
-    fn complete<'a>(&'a self, prompt: &'a Prompt) -> BoxFuture<'a, std::result::Result<Reply, Failure>> {
+    fn complete<'a>(&'a self, prompt: &'a Prompt) -> Answer<'a> {
         Box::pin(self.ask(prompt))
     }
 }
@@ -143,8 +144,9 @@ fn header_text(variable: &str, value: &str) -> Result<String> {
 }
 
 /// Reads a chat completion leniently: only `choices` has to be there.
-pub fn parse_completion(completion: &Value) -> std::result::Result<Reply, Failure> {
-    let choice = completion["choices"].get(0).ok_or_else(|| Failure::Final(Error::new("the reply has no choices")))?;
+pub fn parse_completion(completion: &Value) -> std::result::Result<Reply, ModelError> {
+    let choice =
+        completion["choices"].get(0).ok_or_else(|| ModelError::Final(Error::new("the reply has no choices")))?;
     let text = match &choice["message"]["content"] {
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
         content => content.as_str().unwrap_or_default().to_owned(),
@@ -179,7 +181,7 @@ async fn exchange(
     while let Some(chunk) = response.chunk().await? {
         body.extend_from_slice(&chunk);
         if body.len() > MAX_REPLY_BYTES {
-            return Err(OpenAIError::Boxed(super::oversized_reply().into()));
+            return Err(OpenAIError::Boxed(oversized_reply().into()));
         }
     }
     if response.status().is_success() {

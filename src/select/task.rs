@@ -8,7 +8,7 @@ use super::{Budget, Chosen, Rules, Verdict};
 use crate::choose::answer::{self, Mention};
 use crate::choose::request::{self, MAX_REQUEST_TOKENS, RequestOptions, SelectionRequest};
 use crate::error::Error;
-use crate::model::{self, Failure, Model, Prompt, Reply};
+use crate::model::{self, Model, ModelError, Prompt, Reply};
 use crate::project::Summary;
 use crate::rank::ProjectRanking;
 use crate::skills::Skill;
@@ -81,9 +81,9 @@ impl<'a> Task<'a> {
         self.request(Room { window, ..Room::default() })
     }
 
-    pub async fn ask(&self, model: &dyn Model, time_limit: Duration) -> Result<Chosen, Failure> {
+    pub async fn ask(&self, model: &dyn Model, time_limit: Duration) -> Result<Chosen, ModelError> {
         let answered = tokio::time::timeout(time_limit, self.converse(model, Instant::now() + time_limit)).await;
-        answered.unwrap_or(Err(Failure::TimedOut(time_limit)))
+        answered.unwrap_or(Err(ModelError::TimedOut(time_limit)))
     }
 
     /// What a reply chooses, or why it is no answer.
@@ -115,7 +115,7 @@ impl<'a> Task<'a> {
             .spend_exactly(wanted.filter_map(|(name, why)| Some((*offered.get(name)?, answer::tidy_reason(&why))))))
     }
 
-    async fn converse(&self, model: &dyn Model, deadline: Instant) -> Result<Chosen, Failure> {
+    async fn converse(&self, model: &dyn Model, deadline: Instant) -> Result<Chosen, ModelError> {
         let mut room = Room { window: model.window(), ..Room::default() };
         let mut shrinks = 0;
         loop {
@@ -127,18 +127,20 @@ impl<'a> Task<'a> {
                     }
                     (None, Ok(chosen)) => return Ok(chosen),
                     (None, Err(cause)) if room.is_second_try => {
-                        return Err(Failure::Final(Error::new(format!("{cause}, twice")).next("Try another model.")));
+                        return Err(ModelError::Final(
+                            Error::new(format!("{cause}, twice")).next("Try another model."),
+                        ));
                     }
                     (None, Err(_)) => {
                         room = Room { is_second_try: true, was_full: filled_the_window(&reply, &prompt), ..room };
                         continue;
                     }
                 },
-                Err(Failure::TooLong { message, window }) => (message, window),
+                Err(ModelError::TooLong { message, window }) => (message, window),
                 Err(failure) => return Err(failure),
             };
             if shrinks == MAX_SHRINKS || self.request_limit(room) == MIN_REQUEST_TOKENS {
-                return Err(Failure::TooLong { message, window });
+                return Err(ModelError::TooLong { message, window });
             }
             shrinks += 1;
             let refused = request.tokens + prompt.max_reply_tokens;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 use super::{Progress, Snapshot, Workspace};
 use crate::choose::request::SelectionRequest;
 use crate::error::{Error, Result};
-use crate::model::{Failure, Model, Prompt};
+use crate::model::{Model, ModelError, Prompt};
 use crate::select::{Budget, Chosen, Pool, Task};
 use crate::store::{Considered, Lock, Method, Personal, Selection, Selector};
 use crate::text::counted;
@@ -121,10 +121,10 @@ impl Workspace {
         started: Instant,
     ) -> Result<Chosen> {
         let answered = task.ask(model, limit.saturating_sub(started.elapsed())).await;
-        let timed_out = matches!(answered, Err(Failure::TimedOut(_)));
+        let timed_out = matches!(answered, Err(ModelError::TimedOut(_)));
         let _ = self.store.update_personal(|personal| personal.timed_out_at = timed_out.then(|| now().as_secs()));
         answered.map_err(|failure| {
-            let error = Error::from(if timed_out { Failure::TimedOut(limit) } else { failure });
+            let error = Error::from(if timed_out { ModelError::TimedOut(limit) } else { failure });
             Error { cause: format!("{} could not choose skills: {}", model.name(), error.cause), ..error }
         })
     }

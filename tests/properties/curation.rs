@@ -8,7 +8,7 @@ use futures_util::future::BoxFuture;
 use proptest::prelude::*;
 use serde_json::json;
 use skillsift::error::Error;
-use skillsift::model::{self, Failure, Model, Prompt, Reply};
+use skillsift::model::{self, Model, ModelError, Prompt, Reply};
 use skillsift::service::{Change, Chooser, Occasion, Reach, Workspace};
 
 use crate::support::{Response, Sandbox};
@@ -28,10 +28,10 @@ impl Model for Scripted {
         "scripted".into()
     }
 
-    fn complete<'a>(&'a self, _: &'a Prompt) -> BoxFuture<'a, Result<Reply, Failure>> {
+    fn complete<'a>(&'a self, _: &'a Prompt) -> BoxFuture<'a, Result<Reply, ModelError>> {
         self.calls.fetch_add(1, Ordering::Relaxed);
         let reply = self.choice.as_ref().map(|names| Reply { text: Response::answer(names), ..Reply::default() });
-        Box::pin(async { reply.ok_or_else(|| Failure::Final(Error::new("refused"))) })
+        Box::pin(async { reply.ok_or_else(|| ModelError::Final(Error::new("refused"))) })
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use skillsift::error::Error;
-use skillsift::model::Failure;
+use skillsift::model::ModelError;
 use skillsift::service::{Change, Reach};
 use skillsift::skills::frontmatter;
 use skillsift::text;
@@ -105,7 +105,7 @@ proptest! {
 
     #[test]
     fn a_failure_is_one_short_inert_line(said in soup(SERVER_TEXT, 16), status in prop::option::of(100..600_u16)) {
-        for failure in [Failure::from_server(status, &said, None), Failure::from_pi(&said).without_refusal_text()] {
+        for failure in [ModelError::from_server(status, &said, None), ModelError::from_text(&said).without_refusal_text()] {
             let cause = Error::from(failure).cause;
             prop_assert!(cause == text::one_line(&cause) && cause.chars().count() < 320, "{:?}", cause);
         }

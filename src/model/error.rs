@@ -9,10 +9,9 @@ use crate::error::Error;
 use crate::{project, text};
 
 const MAX_MESSAGE_CHARS: usize = 300;
-const CHECK_KEY: &str = "Check the model's key or login.";
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Failure {
+pub enum ModelError {
     /// Worth another try.
     Busy {
         message: String,
@@ -22,6 +21,10 @@ pub enum Failure {
     TooLong {
         message: String,
         window: Option<usize>,
+    },
+    /// The key or login is not accepted: status 401 or 403, with which the message starts.
+    Refused {
+        message: String,
     },
     TimedOut(Duration),
     Final(Error),
@@ -41,7 +44,7 @@ static WINDOW: LazyLock<Regex> = LazyLock::new(|| {
 static STATUS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?-u)(?:^\s*|error \(|"code\\?": ?)([45]\d\d)\b"#).expect("a valid pattern"));
 
-impl Failure {
+impl ModelError {
     /// `said` is the server's own text, which may be anything.
     pub fn from_server(status: Option<u16>, said: &str, retry_after: Option<Duration>) -> Self {
         let detail = readable(said);
@@ -54,7 +57,7 @@ impl Failure {
                 Self::TooLong { message, window: WINDOW.captures(said).and_then(|found| found[1].parse().ok()) }
             }
             Some(408 | 429 | 500..) if !said.contains("insufficient_quota") => Self::Busy { message, retry_after },
-            Some(401 | 403) => Self::Final(Error::new(message).next(CHECK_KEY)),
+            Some(401 | 403) => Self::Refused { message },
             Some(300..=399) => {
                 Self::Final(Error::new(message).next("Redirects are not followed; give the final address."))
             }
@@ -63,16 +66,17 @@ impl Failure {
         }
     }
 
-    /// Pi reports a provider's error as text.
-    pub fn from_pi(said: &str) -> Self {
+    /// For an agent that reports a provider's error as text.
+    pub fn from_text(said: &str) -> Self {
         Self::from_server(STATUS.captures(said).and_then(|found| found[1].parse().ok()), said, None)
     }
 
     /// For a back end that does not know the key, and so cannot take it out of a refusal that repeats it.
     pub fn without_refusal_text(self) -> Self {
         match self {
-            Self::Final(error) if error.next_step.as_deref() == Some(CHECK_KEY) => {
-                Self::Final(Error { cause: format!("{} access was refused", &error.cause[..3]), ..error })
+            Self::Refused { message } => {
+                let status: String = message.chars().take_while(char::is_ascii_digit).take(3).collect();
+                Self::Refused { message: format!("{status} access was refused").trim_start().to_owned() }
             }
             other => other,
         }
@@ -84,17 +88,20 @@ impl Failure {
     }
 }
 
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
+impl From<ModelError> for Error {
+    fn from(failure: ModelError) -> Self {
         match failure {
-            Failure::Busy { message, retry_after: Some(wait) } => {
+            ModelError::Busy { message, retry_after: Some(wait) } => {
                 Error::new(message).next(format!("The server asks to wait {} s.", wait.as_secs()))
             }
-            Failure::Busy { message, .. } => Error::new(message).next("Try again later."),
-            Failure::TooLong { message, .. } => Error::new(message).next("Use a model with a larger context window."),
-            Failure::TimedOut(limit) => Error::new(format!("timed out after {} s", limit.as_secs_f64()))
+            ModelError::Busy { message, .. } => Error::new(message).next("Try again later."),
+            ModelError::TooLong { message, .. } => {
+                Error::new(message).next("Use a model with a larger context window.")
+            }
+            ModelError::Refused { message } => Error::new(message).next("Check the model's key or login."),
+            ModelError::TimedOut(limit) => Error::new(format!("timed out after {} s", limit.as_secs_f64()))
                 .next("Raise timeoutSeconds in skillsift.json, or use a faster model."),
-            Failure::Final(error) => error,
+            ModelError::Final(error) => error,
         }
     }
 }
@@ -114,11 +121,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_status_is_read_from_each_of_pis_providers() {
+    fn the_status_is_read_from_each_providers_text() {
         for said in ["429 slow down", "Acme API error (429): slow down", r#"{"error":{"code":429,"message":"slow"}}"#] {
-            assert!(matches!(Failure::from_pi(said), Failure::Busy { .. }), "{said}");
+            assert!(matches!(ModelError::from_text(said), ModelError::Busy { .. }), "{said}");
         }
-        assert!(matches!(Failure::from_pi("5000 credits are needed"), Failure::Final(_)));
+        assert!(matches!(ModelError::from_text("5000 credits are needed"), ModelError::Final(_)));
     }
 
     #[test]
@@ -129,8 +136,8 @@ mod tests {
             "prompt is too long: 5000 tokens > 4096 maximum",
             "request (5000 tokens) exceeds the available context size (4096 tokens)",
         ] {
-            let failure = Failure::from_server(Some(400), said, None);
-            assert!(matches!(failure, Failure::TooLong { window: Some(4096), .. }), "{failure:?}");
+            let failure = ModelError::from_server(Some(400), said, None);
+            assert!(matches!(failure, ModelError::TooLong { window: Some(4096), .. }), "{failure:?}");
         }
     }
 }
