@@ -12,6 +12,7 @@ pub mod model;
 pub mod places;
 pub mod project;
 pub mod rank;
+pub mod redact;
 pub mod rpc;
 pub mod section;
 pub mod select;

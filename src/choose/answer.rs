@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::{project, text};
+use crate::{redact, text};
 
 const MAX_WHY_CHARS: usize = 160;
 /// What opens an object, and what models close and open their thinking with.
@@ -94,7 +94,7 @@ fn sets_out_to_answer(rest: &str) -> bool {
 
 /// A reason as it is saved: one short line, without secrets.
 pub fn tidy_reason(why: &str) -> String {
-    text::clip(&text::one_line(&project::redact(why)), MAX_WHY_CHARS).into_owned()
+    text::clip(&text::one_line(&redact::redact(why)), MAX_WHY_CHARS).into_owned()
 }
 
 /// Small models answer validly only when the names and lengths are forced on them.

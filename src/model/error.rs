@@ -6,7 +6,7 @@ use std::time::Duration;
 use regex::Regex;
 
 use crate::error::Error;
-use crate::{project, text};
+use crate::{redact, text};
 
 const MAX_MESSAGE_CHARS: usize = 300;
 
@@ -113,7 +113,7 @@ fn readable(said: &str) -> String {
     let inner = [&body["error"]["message"], &body["error"], &body["message"], &body["detail"]];
     let message =
         inner.iter().find_map(|field| field.as_str()).map_or(said.to_owned(), |inner| format!("{prefix}{inner}"));
-    text::clip(&text::one_line(&project::redact(&message)), MAX_MESSAGE_CHARS).into_owned()
+    text::clip(&text::one_line(&redact::redact(&message)), MAX_MESSAGE_CHARS).into_owned()
 }
 
 #[cfg(test)]

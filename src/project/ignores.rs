@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
-use super::git_excludes;
+use super::git;
 use super::root::repository_root;
 use crate::files;
 
@@ -59,14 +59,14 @@ impl RuleReader {
     pub fn above(&mut self, root: &Path) -> Option<Rules> {
         let Some(repository) = repository_root(root) else { return Some(Rules::default()) };
         let prefix = |folder: &Path| root.strip_prefix(folder).unwrap_or(root).to_string_lossy().into_owned();
-        let personal = self.compile(&git_excludes::configured(&repository)?)?;
+        let personal = self.compile(&git::excludes_file(&repository)?)?;
         let personal = Rules::default().with(personal, Anchor::Above(prefix(&repository)));
 
         let mut sources: Vec<_> = (root.ancestors().skip(1))
             .take_while(|folder| folder.starts_with(&repository))
             .filter_map(|folder| Some((folder, ignore_file(folder)?)))
             .collect();
-        sources.push((&repository, git_excludes::of_repository(&repository)));
+        sources.push((&repository, git::common_dir(&repository).join("info/exclude")));
 
         let mut rules = personal.clone();
         for (folder, file) in sources.into_iter().rev() {

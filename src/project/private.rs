@@ -5,7 +5,7 @@
 use regex::Captures;
 
 use super::pattern::regex;
-use super::redact::{looks_random, redact, switches};
+use crate::redact::{looks_random, redact, switches};
 use crate::text;
 
 /// More than product names such as `Wav2Vec2` have.
@@ -39,7 +39,7 @@ macro_rules! title {
 /// `prose` has a line for each paragraph, item or row, a blank line after each paragraph, list or table, and single
 /// spaces. Cells end in `|`, and inline code is in backticks. The result has no blank line and no backtick.
 pub fn removed(prose: &str, max_chars: usize) -> String {
-    let mut prose = redact(prose).into_owned();
+    let mut prose = redact(prose);
     if let Some((end, _)) = prose.char_indices().nth(2 * max_chars) {
         // Not within a word, whose end may be what gives it away.
         prose.truncate(prose[..end].trim_end_matches(|c: char| c.is_ascii_graphic()).len());

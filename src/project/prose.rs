@@ -14,8 +14,6 @@ const MAX_PROSE_CHARS: usize = 8_000;
 /// Each in order of preference. GitHub shows a README from any of these folders.
 const README_FOLDERS: [&str; 3] = ["", ".github", "docs"];
 const README_EXTENSIONS: [&str; 9] = ["md", "markdown", "mdx", "rst", "adoc", "asciidoc", "org", "txt", "rmd"];
-/// Pi reads the second where the first is missing.
-const AGENT_NOTES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 
 /// Sections that say nothing of what a project is made of, by how their headings begin.
 #[rustfmt::skip]
@@ -24,20 +22,12 @@ const BOILERPLATE_HEADINGS: &[&str] = &[
     "maintainers", "citation", "citing", "code of conduct", "star history", "table of contents", "changelog",
 ];
 
-pub fn is_read(name: &str) -> bool {
-    is_readme(name) || agent_notes_rank(name).is_some()
-}
-
 pub fn is_readme(name: &str) -> bool {
     readme_rank(name).is_some()
 }
 
 pub fn readme(listing: &Listing) -> String {
     best(listing, |folder, name| Some((README_FOLDERS.iter().position(|f| *f == folder)?, readme_rank(name)?)))
-}
-
-pub fn agent_notes(listing: &Listing) -> String {
-    best(listing, |folder, name| agent_notes_rank(name).filter(|_| folder.is_empty()))
 }
 
 /// The plain name comes before translations such as `README.zh-CN.md`.
@@ -48,10 +38,6 @@ fn readme_rank(name: &str) -> Option<(bool, usize)> {
     }
     let (variant, extension) = rest.rsplit_once('.')?;
     Some((!variant.is_empty(), README_EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension))?))
-}
-
-fn agent_notes_rank(name: &str) -> Option<usize> {
-    AGENT_NOTES.iter().position(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// The prose of the best-ranked file that has any.
@@ -69,7 +55,7 @@ fn best<Rank: Ord>(listing: &Listing, rank: impl Fn(&str, &str) -> Option<Rank>)
 }
 
 /// One line for each paragraph, heading, list item or table row.
-fn extract(name: &str, source: &str) -> String {
+pub fn extract(name: &str, source: &str) -> String {
     let markdown = match name.to_ascii_lowercase().rsplit('.').next() {
         Some("rst") => from_restructured_text(source),
         Some("adoc" | "asciidoc" | "org") => from_asciidoc_or_org(source),

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{manifests, prose};
+use super::manifests;
 
-/// Entries of a folder that are looked through for a manifest or a README.
+/// Entries of a folder that are looked through for a manifest.
 const MAX_ENTRIES_CHECKED: usize = 20_000;
 
 /// The nearest folder with a selection, up to the repository's root; else that root; else `cwd`.
@@ -18,10 +18,10 @@ pub fn find_root(cwd: &Path, home: &Path, has_selection: impl Fn(&Path) -> bool)
         .to_owned()
 }
 
-/// A repository, or a folder with a manifest or a README, but never the home folder.
+/// A repository, or a folder with a manifest, but never the home folder.
 pub fn is_project(root: &Path, home: &Path) -> bool {
     let mut below_home = root.ancestors().take_while(|folder| !same_folder(folder, home));
-    !same_folder(root, home) && (below_home.any(is_repository) || has_manifest_or_readme(root))
+    !same_folder(root, home) && (below_home.any(is_repository) || has_manifest(root))
 }
 
 pub fn repository_root(cwd: &Path) -> Option<PathBuf> {
@@ -33,11 +33,11 @@ fn is_repository(folder: &Path) -> bool {
     folder.join(".git").exists()
 }
 
-fn has_manifest_or_readme(folder: &Path) -> bool {
+fn has_manifest(folder: &Path) -> bool {
     fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES_CHECKED).any(|entry| {
         let name = entry.file_name();
         let name = name.to_string_lossy();
-        (manifests::is_manifest(&name) || prose::is_readme(&name)) && entry.path().is_file()
+        manifests::is_manifest(&name) && entry.path().is_file()
     })
 }
 

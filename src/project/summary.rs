@@ -1,5 +1,10 @@
 //! What is known about a project, with secrets already redacted.
 
+use crate::error::Error;
+
+/// A README of at most this many letters is little more than a title.
+const LETTERS_OF_A_TITLE: usize = 60;
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Summary {
     /// The root folder's name.
@@ -16,6 +21,24 @@ pub struct Summary {
     pub agent_notes: String,
     /// Shallowest first.
     pub manifests: Vec<Manifest>,
+    /// The causes, each of which can be mended, that make this summary blind or misleading.
+    pub problems: Vec<Error>,
+}
+
+impl Summary {
+    /// Whether there is nothing to judge yet: only dot files, a licence, and prose that is little more than a title.
+    pub fn is_empty(&self) -> bool {
+        let is_paperwork = |path: &String| {
+            let path = path.to_lowercase();
+            let starts = ["readme", "license", "licence", "unlicense", "copying", "agents.", "claude."];
+            path.starts_with('.') || (!path.contains('/') && starts.iter().any(|start| path.starts_with(start)))
+        };
+        // A letter of a script such as Chinese says as much as several Latin ones, and takes more bytes.
+        let letters = self.readme.chars().chain(self.agent_notes.chars()).filter(|c| c.is_alphabetic());
+        self.problems.is_empty()
+            && self.files.iter().all(is_paperwork)
+            && letters.map(char::len_utf8).sum::<usize>() <= LETTERS_OF_A_TITLE
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -12,7 +12,8 @@ mod secrets;
 use std::fs;
 use std::path::Path;
 
-use skillsift::project::{Summary, find_root, is_project, redact, repository_root, summarise};
+use skillsift::project::{Summary, find_root, is_project, repository_root, summarise};
+use skillsift::redact::redact;
 use skillsift::tokens;
 use tempfile::TempDir;
 

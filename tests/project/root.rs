@@ -33,8 +33,8 @@ fn is_never_looked_for_in_the_home_folder() {
 }
 
 #[test]
-fn needs_a_repository_a_manifest_or_a_readme() {
+fn needs_a_repository_or_a_manifest() {
     let home = folder(&[("a/.git/HEAD", ""), ("b/App.csproj", ""), ("c/readme.rst", ""), ("d/photo.jpg", "")]);
     let verdicts = ["a", "b", "c", "d", "missing"].map(|name| is_project(&home.path().join(name), home.path()));
-    assert_eq!(verdicts, [true, true, true, false, false]);
+    assert_eq!(verdicts, [true, true, false, false, false]);
 }

@@ -12,8 +12,8 @@ mod source;
 use rustc_hash::FxHashSet;
 
 use super::walk::Listing;
-use super::{Manifest, private, redact, split_path};
-use crate::text;
+use super::{Manifest, private, split_path};
+use crate::{redact, text};
 
 const MAX_MANIFEST_BYTES: u64 = 512 * 1024;
 const MAX_TOTAL_BYTES: usize = 6 * 1024 * 1024;

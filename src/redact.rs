@@ -77,19 +77,19 @@ static RULES: [Rule; 6] = [
 ];
 
 /// `text` with keys, tokens and passwords replaced by `[redacted]`.
-pub fn redact(text: &str) -> Cow<'_, str> {
-    RULES.iter().fold(Cow::Borrowed(text), |text, rule| rule.apply(&text).map_or(text, Cow::Owned))
+pub fn redact(text: &str) -> String {
+    RULES.iter().fold(Cow::Borrowed(text), |text, rule| rule.apply(&text).map_or(text, Cow::Owned)).into_owned()
 }
 
 /// One inert line with no secret: the form of every string in a summary.
 pub fn clean(text: &str) -> String {
-    redact(&text::one_line(text)).into_owned()
+    redact(&text::one_line(text))
 }
 
 /// Part by part, so that the folders survive.
 pub fn clean_path(path: &str) -> String {
     let is_plain = |part: &str| part.bytes().all(|byte| byte.is_ascii_graphic());
-    let parts = path.split('/').map(|part| if is_plain(part) { redact(part) } else { clean(part).into() });
+    let parts = path.split('/').map(|part| if is_plain(part) { redact(part) } else { clean(part) });
     parts.collect::<Vec<_>>().join("/")
 }
 
