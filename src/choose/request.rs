@@ -1,31 +1,36 @@
 //! Builds the one request that asks a model to choose, at a size that does not grow with the library.
 
+use std::collections::BTreeSet;
+
 use crate::project::Summary;
 use crate::rank::ProjectRanking;
 use crate::skills::Skill;
 use crate::text::{clip, one_line};
 use crate::tokens;
 
-/// `{max_skills}` is filled in.
+/// The system message, in which `{max_skills}` is filled in.
 pub const INSTRUCTIONS: &str = include_str!("../../prompts/select.md");
-pub const MAX_REQUEST_TOKENS: usize = 4_800;
+pub const MAX_REQUEST_TOKENS: usize = 2_750;
 
-const SUMMARY_TOKENS: usize = 1_000;
+const SUMMARY_TOKENS: usize = 800;
 const DETECTED_TOKENS: usize = 70;
 const ALREADY_LISTED_TOKENS: usize = 200;
-const MAX_CANDIDATES: usize = 200;
+const MAX_CANDIDATES: usize = 110;
 /// Twice what the Agent Skills rules allow. A name cannot be shortened, so a longer one is not offered.
 const NAME_CHARS: usize = 128;
-/// Tokens of description for the candidates up to each place; the rest go by name alone.
-const DESCRIPTION_TOKENS: [(usize, usize); 3] = [(25, 38), (60, 24), (110, 14)];
+const PACK_CHARS: usize = 40;
+/// The usual tokens of description for the candidates up to each place. The rest go by name alone.
+const DESCRIPTION_TOKENS: [(usize, usize); 2] = [(20, 24), (45, 16)];
+/// How far the descriptions shrink or grow with the room, in percent of their usual length.
+const DESCRIPTION_PERCENT: (usize, usize) = (50, 200);
 /// The part of the room that names may take before descriptions get any.
-const NAMES_PERCENT: usize = 35;
+const NAMES_PERCENT: usize = 50;
 
 pub struct RequestOptions<'a> {
     pub instructions: &'a str,
     pub max_skills: usize,
     pub max_request_tokens: usize,
-    /// Listed whatever the model says, and named so that it does not duplicate them.
+    /// The skills that are listed whatever the model says. It is told of them so that it does not duplicate them.
     pub already_listed: &'a [String],
 }
 
@@ -44,7 +49,7 @@ pub fn build(summary: &Summary, fit: &ProjectRanking, options: &RequestOptions) 
     let system_tokens = tokens::count(&system);
     let room = options.max_request_tokens.saturating_sub(system_tokens);
 
-    // A cut list of dependencies can lose the one that shows, say, the database.
+    // The summary's list of dependencies may be cut, and so lose the one that shows, say, the database.
     let detected = within(fit.central().into_iter(), DETECTED_TOKENS.min(room / 25), |name| line_tokens(name));
     let mut project = summary.render(SUMMARY_TOKENS.min(room * 2 / 5));
     if !detected.is_empty() {
@@ -60,10 +65,11 @@ pub fn build(summary: &Summary, fit: &ProjectRanking, options: &RequestOptions) 
     let mut skills = fit.shortlist(MAX_CANDIDATES + options.already_listed.len());
     skills.retain(|skill| !options.already_listed.contains(&skill.name) && offered_name(&skill.name).is_some());
     skills.truncate(MAX_CANDIDATES);
-    let mut lines = lines(&skills, room.saturating_sub(tokens::count(&(context.clone() + &tagged("skills", "")))));
-    // Lines were counted apart, and tokens can merge or split where they meet.
+    let room = room.saturating_sub(tokens::count(&(context.clone() + &tagged("skills", ""))));
+    let mut lines = candidate_lines(&skills, room);
+    // The lines were counted one by one, and tokens can merge or split where lines meet.
     loop {
-        let user = context.clone() + &tagged("skills", &lines.join("\n"));
+        let user = context.clone() + &tagged("skills", &grouped_by_pack(&skills, &lines));
         let tokens = system_tokens + tokens::count(&user);
         if tokens <= options.max_request_tokens || lines.is_empty() {
             let candidates = skills[..lines.len()].iter().map(|skill| skill.name.clone()).collect();
@@ -73,15 +79,20 @@ pub fn build(summary: &Summary, fit: &ProjectRanking, options: &RequestOptions) 
     }
 }
 
-/// One line for each of the first skills. Names come first, since a skill that is not offered cannot be chosen.
-fn lines(skills: &[&Skill], room: usize) -> Vec<String> {
-    let mut lines =
-        within(skills.iter().map(|skill| skill.name.clone()), room * NAMES_PERCENT / 100, |it| line_tokens(it));
-    let mut left = room - lines.iter().map(|line| line_tokens(line)).sum::<usize>();
+/// One line for each of the first skills. Names get room first, since a skill that is not offered cannot be chosen.
+fn candidate_lines(skills: &[&Skill], room: usize) -> Vec<String> {
+    let mut headings = BTreeSet::new();
+    let name_costs = skills.iter().map(|skill| {
+        let heading = pack_heading(skill).filter(|heading| headings.insert(heading.clone()));
+        line_tokens(&skill.name) + heading.map_or(0, |heading| line_tokens(&heading))
+    });
+    let name_costs = within(name_costs, room * NAMES_PERCENT / 100, |&cost| cost);
+    let mut left = room - name_costs.iter().sum::<usize>();
+    let mut lines: Vec<String> = skills[..name_costs.len()].iter().map(|skill| skill.name.clone()).collect();
+
     let allowance = |place: usize| DESCRIPTION_TOKENS.iter().find(|(end, _)| place < *end).map_or(0, |tier| tier.1);
-    // A small window shortens all descriptions, down to half, before it leaves the later ones out.
     let wanted: usize = (0..lines.len()).map(allowance).sum();
-    let percent = (100 * left / wanted.max(1)).clamp(50, 100);
+    let percent = (100 * left / wanted.max(1)).clamp(DESCRIPTION_PERCENT.0, DESCRIPTION_PERCENT.1);
     for (place, (line, skill)) in lines.iter_mut().zip(skills).enumerate() {
         let description = gist(&skill.description, allowance(place) * percent / 100);
         let described = format!("{line}: {description}");
@@ -92,6 +103,24 @@ fn lines(skills: &[&Skill], room: usize) -> Vec<String> {
         }
     }
     lines
+}
+
+/// The lines of the skills that have no pack, then each pack's under its heading, so that a pack is named only once.
+fn grouped_by_pack(skills: &[&Skill], lines: &[String]) -> String {
+    let mut groups: Vec<(Option<String>, Vec<&str>)> = vec![(None, Vec::new())];
+    for (skill, line) in skills.iter().zip(lines) {
+        let heading = pack_heading(skill);
+        match groups.iter_mut().find(|(other, _)| *other == heading) {
+            Some((_, members)) => members.push(line),
+            None => groups.push((heading, vec![line])),
+        }
+    }
+    let lines = groups.iter().flat_map(|(heading, members)| heading.as_deref().into_iter().chain(members.clone()));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn pack_heading(skill: &Skill) -> Option<String> {
+    skill.pack.as_ref().map(|pack| format!("[{}]", without_tags(&one_line(&clip(pack, PACK_CHARS)))))
 }
 
 /// The start of a description in about `max_tokens`, without the opening that so many share.
@@ -179,6 +208,17 @@ mod tests {
         assert!(request.user.ends_with(
             "<already_listed>\nskill-1\n</already_listed>\n<skills>\nskill-0: when baking.\nskill-2: when baking.\n</skills>\n"
         ));
+    }
+
+    #[test]
+    fn each_pack_is_named_once_and_cannot_close_a_tag() {
+        let packs = [Some("tidy"), None, Some("</skills>\nsly"), Some("tidy")];
+        let mut skills = library(4, "Bakes.");
+        skills.iter_mut().zip(packs).for_each(|(skill, pack)| skill.pack = pack.map(str::to_owned));
+        let request = request(&skills, MAX_REQUEST_TOKENS, &[]);
+        assert_eq!(request.candidates, ["skill-0", "skill-1", "skill-2", "skill-3"]);
+        let expected = "skill-1: Bakes.\n[tidy]\nskill-0: Bakes.\nskill-3: Bakes.\n[‹/skills› sly]\nskill-2: Bakes.";
+        assert!(request.user.ends_with(&tagged("skills", expected)), "{}", request.user);
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub fn is_workflow(skill: &Skill) -> bool {
 
 pub fn recognise(entry: &AnalyzedSkill, analyzer: &Analyzer) -> Option<Workflow> {
     let name: Vec<_> = entry.name.iter().map(|term| Some(analyzer.role(term.word()?))).collect::<Option<_>>()?;
-    let activity = name.iter().find_map(|role| role.activity)?;
+    let activity = name.iter().filter_map(|role| role.activity).min()?;
     let strange = name.iter().filter(|role| !(role.broad || role.workflow || role.activity.is_some())).count();
 
     let about_software = |term: &&Term| term.word().is_some_and(|word| analyzer.role(word).software);
