@@ -6,7 +6,7 @@ use super::bm25::Bm25;
 use super::dataset::Query;
 use super::statistics::{Figure, Half, Halves, share};
 use super::{Dataset, Library};
-use crate::rank::{Library as _, SearchIndex};
+use crate::rank::{SearchIndex, SkillBodies as _, Stack};
 use crate::service::Bodies;
 use crate::skills::{Skill, frontmatter};
 
@@ -71,14 +71,14 @@ impl SearchReport {
         let index = SearchIndex::new(skills);
         let bodies = Bodies { skills, allows: &|skill| !skill.manual_only };
         let named = |positions: Vec<usize>| positions.into_iter().map(|at| skills[at].name.clone()).collect::<Vec<_>>();
-        let hints = |text: &str| named(index.hints(text, &bodies));
+        let hints = |text: &str| named(index.hints(text, &Stack::default(), &bodies));
 
         let (servable, unservable): (Vec<_>, Vec<_>) = dataset
             .queries
             .iter()
             .enumerate()
             .partition(|(_, query)| query.skills.iter().any(|name| library.has(name)));
-        let mut queries = run(&servable, |text| named(index.search(text, RESULTS, &bodies)));
+        let mut queries = run(&servable, |text| named(index.search(text, RESULTS, &Stack::default(), &bodies)));
         for (report, (_, query)) in queries.iter_mut().zip(&servable) {
             report.hints = query.task.as_deref().map(hints).unwrap_or_default();
         }

@@ -1,8 +1,13 @@
 //! Scores skills against a project or a query. Does no I/O.
 
 mod fit;
+mod relevance;
 mod search;
+mod stack;
+mod subject;
 pub mod terms;
 
 pub use fit::{ProjectRanking, RankedSkill, is_workflow};
-pub use search::{Library, SearchIndex};
+pub use relevance::{Relevance, relevance};
+pub use search::{SearchIndex, SkillBodies};
+pub use stack::Stack;

@@ -4,7 +4,10 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+/// How many stems `data/common-stems.txt` holds.
+pub const COMMON_STEMS: usize = 10_000;
 
 /// The words of `text`, in order. See [`for_each_word`].
 pub fn words(text: &str) -> Vec<String> {
@@ -65,6 +68,20 @@ pub fn is_stop_word(word: &str) -> bool {
         data_lines(include_str!("../../data/stop-words.txt")).flat_map(str::split_whitespace).collect()
     });
     STOP_WORDS.contains(word)
+}
+
+/// The place of a stem among the commonest in English, from 1.
+pub fn frequency_rank(stem: &str) -> Option<u16> {
+    static RANKS: LazyLock<FxHashMap<&str, u16>> = LazyLock::new(|| {
+        let mut ranks = FxHashMap::with_capacity_and_hasher(COMMON_STEMS, FxBuildHasher);
+        ranks.extend(common_stems().zip(1..));
+        ranks
+    });
+    RANKS.get(stem).copied()
+}
+
+fn common_stems() -> impl Iterator<Item = &'static str> {
+    data_lines(include_str!("../../data/common-stems.txt")).flat_map(str::split_ascii_whitespace)
 }
 
 /// The lines of a compiled-in data file, without blank lines and `#` comments.
@@ -160,5 +177,21 @@ mod tests {
     fn short_language_names_are_not_stop_words() {
         assert!(is_stop_word("the"));
         assert!(!["go", "c", "r"].into_iter().any(is_stop_word));
+    }
+
+    /// Byte-pair encoding numbers its tokens from the most frequent down.
+    #[test]
+    fn common_stems_are_those_of_the_tokenizers_vocabulary() {
+        let tokenizer = tiktoken_rs::cl100k_base_singleton();
+        let mut seen = FxHashSet::default();
+        let expected: Vec<String> = (0..100_000)
+            .filter_map(|token| Some(tokenizer.decode(&[token]).ok()?.strip_prefix(' ')?.to_owned()))
+            .filter(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
+            .map(|word| stem(&word.to_lowercase()).into_owned())
+            .filter(|stem| seen.insert(stem.clone()))
+            .take(COMMON_STEMS)
+            .collect();
+        let lines: Vec<String> = expected.chunks(12).map(|line| line.join(" ")).collect();
+        assert!(common_stems().eq(&expected), "data/common-stems.txt should hold:\n{}", lines.join("\n"));
     }
 }

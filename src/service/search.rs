@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Snapshot, Workspace};
 use crate::files;
-use crate::rank::Library;
+use crate::rank::{SkillBodies, Stack};
 use crate::select::Verdict;
 use crate::skills::Skill;
 
@@ -16,7 +16,7 @@ pub struct Bodies<'a> {
     pub allows: &'a (dyn Fn(&Skill) -> bool + Sync),
 }
 
-impl Library for Bodies<'_> {
+impl SkillBodies for Bodies<'_> {
     fn allows(&self, position: usize) -> bool {
         (self.allows)(&self.skills[position])
     }
@@ -29,19 +29,22 @@ impl Library for Bodies<'_> {
 impl Workspace {
     /// For people, who may find anything.
     pub fn search(&self, query: &str, limit: usize) -> Vec<&Skill> {
-        self.found(&|_| true, |bodies| self.index().search(query, limit, bodies))
+        self.found(&|_| true, |bodies| self.index().search(query, limit, &Stack::default(), bodies))
     }
 
     pub fn search_for_model(&self, snapshot: &Snapshot, query: &str, limit: usize) -> Vec<&Skill> {
         let rules = self.rules(snapshot);
-        self.found(&|skill| rules.verdict(skill).is_reachable(), |bodies| self.index().search(query, limit, bodies))
+        self.found(&|skill| rules.verdict(skill).is_reachable(), |bodies| {
+            self.index().search(query, limit, &Stack::default(), bodies)
+        })
     }
 
     pub fn hints(&self, snapshot: &Snapshot, prompt: &str, already_hinted: &BTreeSet<String>) -> Vec<&Skill> {
         let rules = self.rules(snapshot);
         // Filtering earlier would hand a repeated prompt to the runners-up.
-        let mut hints = self
-            .found(&|skill| rules.verdict(skill) == Verdict::NotChosen, |bodies| self.index().hints(prompt, bodies));
+        let mut hints = self.found(&|skill| rules.verdict(skill) == Verdict::NotChosen, |bodies| {
+            self.index().hints(prompt, &Stack::default(), bodies)
+        });
         hints.retain(|skill| !already_hinted.contains(&skill.name));
         hints
     }

@@ -11,6 +11,14 @@ const MAX_BODY_BYTES: usize = 8192;
 const SATURATION: f32 = 2.0;
 const LENGTH_PENALTY: f32 = 0.9;
 
+/// What a search needs from its caller, by position in the skills that the index was built from.
+pub trait SkillBodies: Sync {
+    /// Whether the skill may be a result.
+    fn allows(&self, position: usize) -> bool;
+    /// The first 16 KB or so of the skill's file; empty if it cannot be read.
+    fn body(&self, position: usize) -> String;
+}
+
 /// The query's one-word forms by their first bytes, so that only a likely word is stemmed.
 pub struct BodyScanner<'a> {
     forms: FxHashMap<[u8; 3], Vec<Form<'a>>>,

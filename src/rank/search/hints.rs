@@ -1,6 +1,6 @@
 //! Decides whether a prompt's best matches are clear enough to mention unasked.
 
-use super::Library;
+use super::body::SkillBodies;
 use super::query::Query;
 use super::ranking::Match;
 use super::specificity::EVERYDAY;
@@ -18,13 +18,13 @@ const UNNAMED_WORTH: f32 = 0.4;
 /// The confidence needed in a library of a thousand skills.
 const THRESHOLD: f32 = 0.75;
 
-pub fn choose(query: &Query, ranked: &[Match], library_size: usize, library: &dyn Library) -> Vec<usize> {
+pub fn choose(query: &Query, ranked: &[Match], library_size: usize, bodies: &dyn SkillBodies) -> Vec<usize> {
     // The more skills there are, the better the best chance match.
     let threshold = THRESHOLD * (0.55 + 0.15 * (library_size.min(1000) as f32).log10());
     let is_clear = |&(rank, found): &(usize, &Match)| {
-        let serves = |better: &&Match| !library.allows(better.position) || found.score < CLOSE * better.score;
+        let serves = |better: &&Match| !bodies.allows(better.position) || found.score < CLOSE * better.score;
         let rivals: Vec<&Match> = ranked[..rank].iter().filter(serves).collect();
-        library.allows(found.position) && confidence(query, found, &rivals) >= threshold
+        bodies.allows(found.position) && confidence(query, found, &rivals) >= threshold
     };
     ranked
         .iter()

@@ -11,10 +11,12 @@ mod synonyms;
 #[cfg(test)]
 mod tests;
 
+pub use body::SkillBodies;
 use index::Index;
 use query::Query;
-use ranking::{Match, by_body_alone, candidates, refine};
+use ranking::{Match, by_body_alone, candidates, prefer_stack, refine};
 
+use super::stack::Stack;
 use crate::skills::Skill;
 
 /// How many of the best matches have their bodies read. A hint needs a clear match, which is near the top already.
@@ -22,14 +24,6 @@ const REFINED: usize = 40;
 const REFINED_FOR_HINTS: usize = 20;
 /// Where no name or description matches, every body is read, if that takes only a moment.
 const MAX_BODIES_SCANNED: usize = 2_000;
-
-/// What a search needs from its caller, by position in the skills that the index was built from.
-pub trait Library: Sync {
-    /// Whether the skill may be a result.
-    fn allows(&self, position: usize) -> bool;
-    /// The first 16 KB or so of the skill's file; empty if it cannot be read.
-    fn body(&self, position: usize) -> String;
-}
 
 pub struct SearchIndex {
     index: Index,
@@ -42,15 +36,17 @@ impl SearchIndex {
     }
 
     /// Positions of the allowed skills that match, best first. An exact name leads, and ties go by name.
-    pub fn search(&self, query: &str, limit: usize, library: &dyn Library) -> Vec<usize> {
-        let named = self.named(query.trim()).filter(|&position| library.allows(position));
+    pub fn search(&self, query: &str, limit: usize, stack: &Stack, bodies: &dyn SkillBodies) -> Vec<usize> {
+        let named = self.named(query.trim()).filter(|&position| bodies.allows(position));
+        let text = query;
         let query = Query::lenient(&self.index, query);
         let mut rest = candidates(&self.index, &query)
-            .filter(|found| Some(found.position) != named && library.allows(found.position));
+            .filter(|found| Some(found.position) != named && bodies.allows(found.position));
         let mut best: Vec<Match> = rest.by_ref().take(REFINED).collect();
-        refine(&self.index, &query, &mut best, library);
+        refine(&self.index, &query, &mut best, bodies);
+        prefer_stack(&self.index, text, stack, &mut best);
         if named.is_none() && best.is_empty() && self.index.entries.len() <= MAX_BODIES_SCANNED {
-            best = by_body_alone(&self.index, &query, library);
+            best = by_body_alone(&self.index, &query, bodies);
         }
         named.into_iter().chain(best.into_iter().chain(rest).map(|found| found.position)).take(limit).collect()
     }
@@ -58,11 +54,12 @@ impl SearchIndex {
     /// At most two allowed skills that the prompt clearly calls for; usually none.
     ///
     /// Skills that are not allowed still compete: what one of them serves better earns no other skill a hint.
-    pub fn hints(&self, prompt: &str, library: &dyn Library) -> Vec<usize> {
+    pub fn hints(&self, prompt: &str, stack: &Stack, bodies: &dyn SkillBodies) -> Vec<usize> {
         let query = Query::literal(&self.index, prompt);
         let mut best: Vec<Match> = candidates(&self.index, &query).take(REFINED_FOR_HINTS).collect();
-        refine(&self.index, &query, &mut best, library);
-        hints::choose(&query, &best, self.index.entries.len(), library)
+        refine(&self.index, &query, &mut best, bodies);
+        prefer_stack(&self.index, prompt, stack, &mut best);
+        hints::choose(&query, &best, self.index.entries.len(), bodies)
     }
 
     /// The skill of this name, or else of this name in another case or with spaces for hyphens.

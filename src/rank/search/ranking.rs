@@ -5,16 +5,22 @@ use std::collections::BinaryHeap;
 
 use rayon::prelude::*;
 
-use super::Library;
 use super::body::BodyScanner;
+use super::body::SkillBodies;
 use super::index::Index;
 use super::query::Query;
+use crate::rank::fit::analyzer::Analyzer;
+use crate::rank::stack::Stack;
+use crate::rank::subject::Subject;
 
 /// What a skill gains, as a share of its score, when the query holds its whole name.
 const NAMED_GAIN: f32 = 0.5;
 /// Beside a word's weight: two words in the query's order, and a word in the body.
 const PAIR_WEIGHT: f32 = 0.45;
 const BODY_WEIGHT: f32 = 0.9;
+
+/// What is left of the score of a skill for another stack.
+const OTHER_STACK: f32 = 0.4;
 
 pub struct Match {
     pub position: usize,
@@ -46,10 +52,10 @@ pub fn candidates(index: &Index, query: &Query) -> impl Iterator<Item = Match> {
 }
 
 /// Adds what word order and bodies say, and sorts again. No score falls, so the rest stay behind these.
-pub fn refine(index: &Index, query: &Query, matches: &mut [Match], library: &dyn Library) {
+pub fn refine(index: &Index, query: &Query, matches: &mut [Match], bodies: &dyn SkillBodies) {
     let scanner = BodyScanner::new(query);
     for found in matches.iter_mut() {
-        found.body_strengths = scanner.strengths(&library.body(found.position));
+        found.body_strengths = scanner.strengths(&bodies.body(found.position));
         let in_body = query.concepts.iter().zip(&found.body_strengths).map(|(concept, part)| concept.weight * part);
 
         let mut pairs: Vec<_> =
@@ -64,15 +70,33 @@ pub fn refine(index: &Index, query: &Query, matches: &mut [Match], library: &dyn
     matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
 }
 
+/// Lowers the matches that are for a stack which neither the project uses nor `text` names, and sorts again.
+pub fn prefer_stack(index: &Index, text: &str, stack: &Stack, matches: &mut [Match]) {
+    if stack.is_empty() {
+        return;
+    }
+    let mut analyzer = Analyzer::default();
+    let mut usage = stack.usage();
+    for term in analyzer.name(&text[..text.floor_char_boundary(4096)]) {
+        term.technology().into_iter().for_each(|id| usage.include(id));
+    }
+    for found in matches.iter_mut() {
+        if Subject::read(&index.entries[found.position].skill, &mut analyzer).is_other_stack(&usage) {
+            found.score *= OTHER_STACK;
+        }
+    }
+    matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
+}
+
 /// The allowed skills whose body holds every word of the query, best first.
-pub fn by_body_alone(index: &Index, query: &Query, library: &dyn Library) -> Vec<Match> {
+pub fn by_body_alone(index: &Index, query: &Query, bodies: &dyn SkillBodies) -> Vec<Match> {
     let scanner = BodyScanner::new(query);
     let scan = |position: usize| {
-        let body_strengths = scanner.strengths(&library.body(position));
+        let body_strengths = scanner.strengths(&bodies.body(position));
         let score = body_strengths.iter().copied().reduce(f32::min).filter(|&weakest| weakest > 0.0)?;
         Some(Match { position, score, named: 0.0, body_strengths })
     };
-    let allowed = (0..index.entries.len()).into_par_iter().filter(|&position| library.allows(position));
+    let allowed = (0..index.entries.len()).into_par_iter().filter(|&position| bodies.allows(position));
     let mut matches: Vec<Match> = allowed.filter_map(scan).collect();
     matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
     matches

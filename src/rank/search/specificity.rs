@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::rank::terms::{data_lines, for_each_word, is_cjk, stem};
+use crate::rank::terms::{COMMON_STEMS, data_lines, for_each_word, frequency_rank, is_cjk, stem};
 
 pub const EVERYDAY: f32 = 0.15;
 const STACK: f32 = 0.35;
@@ -34,17 +34,11 @@ static KINDS: LazyLock<FxHashMap<String, f32>> = LazyLock::new(|| {
     kinds
 });
 
-static RANKS: LazyLock<FxHashMap<&str, u16>> = LazyLock::new(|| common_stems().into_iter().zip(1..).collect());
-
-fn common_stems() -> Vec<&'static str> {
-    data_lines(include_str!("../../../data/common-stems.txt")).flat_map(str::split_ascii_whitespace).collect()
-}
-
 pub fn specificity(stem: &str) -> f32 {
     if let Some(&kind) = KINDS.get(stem) {
         kind
-    } else if let Some(&rank) = RANKS.get(stem) {
-        (f32::from(rank) / COMMONEST_RANK).log(RANKS.len() as f32 / COMMONEST_RANK).max(EVERYDAY)
+    } else if let Some(rank) = frequency_rank(stem) {
+        (f32::from(rank) / COMMONEST_RANK).log(COMMON_STEMS as f32 / COMMONEST_RANK).max(EVERYDAY)
     } else if stem.len() == 1 || is_number(stem) || stem.contains(is_hiragana) {
         EVERYDAY
     } else if stem.starts_with(is_cjk) {
@@ -60,7 +54,7 @@ pub fn is_number(word: &str) -> bool {
 
 /// Whether the stem is one of a well-known word, and so no typo.
 pub fn is_common(stem: &str) -> bool {
-    RANKS.contains_key(stem) || KINDS.contains_key(stem)
+    frequency_rank(stem).is_some() || KINDS.contains_key(stem)
 }
 
 /// Japanese writes its grammar in hiragana.
@@ -70,29 +64,11 @@ fn is_hiragana(c: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use rustc_hash::FxHashSet;
-
     use super::*;
 
     #[test]
     fn words_are_ordered_by_what_they_tell() {
         let scores = ["commit", "python", "harbor", "spectrogram", "pdf"].map(|word| specificity(&stem(word)));
         assert!(scores.is_sorted_by(|a, b| a < b), "{scores:?}");
-    }
-
-    /// Byte-pair encoding numbers its tokens from the most frequent down.
-    #[test]
-    fn common_stems_are_those_of_the_tokenizers_vocabulary() {
-        let tokenizer = tiktoken_rs::cl100k_base_singleton();
-        let mut seen = FxHashSet::default();
-        let expected: Vec<String> = (0..100_000)
-            .filter_map(|token| Some(tokenizer.decode(&[token]).ok()?.strip_prefix(' ')?.to_owned()))
-            .filter(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
-            .map(|word| stem(&word.to_lowercase()).into_owned())
-            .filter(|stem| seen.insert(stem.clone()))
-            .take(10_000)
-            .collect();
-        let lines: Vec<String> = expected.chunks(12).map(|line| line.join(" ")).collect();
-        assert!(common_stems() == expected, "data/common-stems.txt should hold:\n{}", lines.join("\n"));
     }
 }

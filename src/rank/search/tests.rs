@@ -26,7 +26,7 @@ struct Shelf {
     bodies: Vec<(&'static str, &'static str)>,
 }
 
-impl Library for Shelf {
+impl SkillBodies for Shelf {
     fn allows(&self, position: usize) -> bool {
         !self.refused.contains(&self.skills[position].name.as_str())
     }
@@ -44,11 +44,11 @@ impl Shelf {
     }
 
     fn search(&self, query: &str) -> Vec<&str> {
-        self.names(SearchIndex::new(&self.skills).search(query, 100, self))
+        self.names(SearchIndex::new(&self.skills).search(query, 100, &Stack::default(), self))
     }
 
     fn hints(&self, prompt: &str) -> Vec<&str> {
-        self.names(SearchIndex::new(&self.skills).hints(prompt, self))
+        self.names(SearchIndex::new(&self.skills).hints(prompt, &Stack::default(), self))
     }
 
     fn names(&self, positions: Vec<usize>) -> Vec<&str> {
@@ -110,7 +110,7 @@ fn ties_go_by_name_beyond_the_refined_matches() {
     let skills: Vec<_> = names.iter().rev().map(|name| (name.as_str(), "Fire pottery.")).collect();
     let shelf = Shelf::of(&skills);
     assert_eq!(shelf.search("pottery"), names);
-    assert_eq!(SearchIndex::new(&shelf.skills).search("pottery", 3, &shelf).len(), 3);
+    assert_eq!(SearchIndex::new(&shelf.skills).search("pottery", 3, &Stack::default(), &shelf).len(), 3);
 }
 
 #[test]
