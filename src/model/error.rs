@@ -53,9 +53,11 @@ impl ModelError {
             _ => detail,
         };
         match status {
-            _ if status != Some(429) && OVERFLOW.is_match(said) => {
+            _ if status == Some(413) || (status != Some(429) && OVERFLOW.is_match(said)) => {
                 Self::TooLong { message, window: WINDOW.captures(said).and_then(|found| found[1].parse().ok()) }
             }
+            // These two say that the server will never handle such a request.
+            Some(501 | 505) => Self::Final(Error::new(message)),
             Some(408 | 429 | 500..) if !said.contains("insufficient_quota") => Self::Busy { message, retry_after },
             Some(401 | 403) => Self::Refused { message },
             Some(300..=399) => {
@@ -91,7 +93,7 @@ impl ModelError {
 impl From<ModelError> for Error {
     fn from(failure: ModelError) -> Self {
         match failure {
-            ModelError::Busy { message, retry_after: Some(wait) } => {
+            ModelError::Busy { message, retry_after: Some(wait) } if wait.as_secs() > 0 => {
                 Error::new(message).next(format!("The server asks to wait {} s.", wait.as_secs()))
             }
             ModelError::Busy { message, .. } => Error::new(message).next("Try again later."),
