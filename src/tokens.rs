@@ -43,12 +43,13 @@ pub fn estimate_name(name: &str) -> usize {
     let mut rest = name;
     while let Some(first) = rest.chars().next() {
         let run = |is_part: fn(&u8) -> bool, text: &str| text.bytes().take_while(is_part).count();
-        // One hyphen, like the space before the name, is part of the token of the word that follows it.
-        let hyphen = usize::from(first == '-');
-        let letters = run(u8::is_ascii_lowercase, &rest[hyphen..]);
+        // One hyphen or space is part of the token of the word that follows it.
+        let joint = usize::from(matches!(first, '-' | ' '));
+        let capital = run(u8::is_ascii_uppercase, &rest[joint..]).min(1);
+        let letters = capital + run(u8::is_ascii_lowercase, &rest[joint + capital..]);
         let (length, cost) = if letters > 0 {
-            let for_length = hyphen * letters.saturating_sub(4);
-            (hyphen + letters, word_tenths(&rest[hyphen..hyphen + letters]) + for_length)
+            let for_length = joint * letters.saturating_sub(4);
+            (joint + letters, word_tenths(&rest[joint..joint + letters].to_ascii_lowercase()) + for_length)
         } else if first.is_ascii_digit() {
             let digits = run(u8::is_ascii_digit, rest);
             (digits, 10 * digits.div_ceil(3))
@@ -77,7 +78,7 @@ fn word_tenths(word: &str) -> usize {
         pieces += 1;
     }
     // A product's name takes a few stems and is still cheap. Only random letters take many.
-    [13, 19, 21, 28].get(pieces - 1).copied().unwrap_or_else(|| 15 * pieces - 25)
+    [13, 18, 19, 28].get(pieces - 1).copied().unwrap_or(12 * pieces)
 }
 
 #[cfg(test)]
