@@ -15,4 +15,6 @@ jobs:
       - uses: actions/checkout@v5
       # A newer clippy brings new warnings, so this is Cargo.toml's rust-version.
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
+      # scripts/loopback-only needs a user namespace, which Ubuntu restricts.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/test
