@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::{redact, text};
 
@@ -97,12 +97,17 @@ pub fn tidy_reason(why: &str) -> String {
     text::clip(&text::one_line(&redact::redact(why)), MAX_WHY_CHARS).into_owned()
 }
 
-/// Small models answer validly only when the names and lengths are forced on them.
+/// The answer's JSON schema. Small models answer validly only when the names and lengths are forced on them.
+///
+/// A server in strict mode needs every object to be closed and every property to be required.
 pub fn schema(names: &[String], max_skills: usize) -> Value {
-    let object = |properties: Value, required: &[&str]| json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false });
+    let object = |properties: Value| {
+        let required: Vec<&String> = properties.as_object().into_iter().flat_map(Map::keys).collect();
+        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+    };
     let name = json!({ "type": "string", "enum": names });
-    let entry = object(json!({ "name": name, "why": { "type": "string", "maxLength": 60 } }), &["name", "why"]);
-    object(json!({ "skills": { "type": "array", "items": entry, "maxItems": max_skills } }), &["skills"])
+    let entry = object(json!({ "name": name, "why": { "type": "string", "maxLength": 60 } }));
+    object(json!({ "skills": { "type": "array", "items": entry, "maxItems": max_skills } }))
 }
 
 fn mentions(answer: &Value) -> Option<Vec<Mention>> {

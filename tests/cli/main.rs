@@ -14,6 +14,7 @@ mod explaining;
 mod interface;
 mod limits;
 mod listing;
+mod model_servers;
 mod models;
 mod pi_command;
 mod privacy;

@@ -5,26 +5,26 @@ use skillsift::tokens;
 
 use crate::support::{Request, Response, Run, Sandbox, Server};
 
-const PDF: &str = r#"{"skills":[{"name":"pdf","why":"Forms {and} more"}]}"#;
+pub const PDF: &str = r#"{"skills":[{"name":"pdf","why":"Forms {and} more"}]}"#;
 const SLIDES: &str = r#"{"skills":[{"name":"slides"}]}"#;
 
-fn completion(message: Value, finish_reason: &str) -> Response {
+pub fn completion(message: Value, finish_reason: &str) -> Response {
     Response::status(200, json!({ "choices": [{ "message": message, "finish_reason": finish_reason }] }))
 }
 
-fn select(sandbox: &Sandbox, server: &Server) -> Run {
+pub fn select(sandbox: &Sandbox, server: &Server) -> Run {
     sandbox.run_with(server, &["select", "--json"])
 }
 
 #[track_caller]
-fn assert_chooses_pdf(server: Server, requests: usize) -> Vec<Request> {
+pub fn assert_chooses_pdf(server: Server, requests: usize) -> Vec<Request> {
     assert_eq!(select(&Sandbox::with_library(), &server).selected(), ["pdf"]);
     assert_eq!(server.requests().len(), requests);
     server.requests()
 }
 
 #[track_caller]
-fn assert_fails(response: Response, requests: usize, words: &[&str]) -> Vec<Request> {
+pub fn assert_fails(response: Response, requests: usize, words: &[&str]) -> Vec<Request> {
     let (sandbox, server) = (Sandbox::with_library(), Server::scripted([response]));
     select(&sandbox, &server).fails(words);
     assert_eq!(sandbox.selection()["selectionMethod"], "failed");
@@ -136,7 +136,12 @@ fn odd_fields_beside_the_answer_do_no_harm() {
 
 #[test]
 fn a_busy_server_gets_a_few_tries_unless_it_asks_for_a_long_wait() {
-    assert_fails(Response::status(503, "Down\u{1b}[2J").header("Retry-After", "0"), 3, &["503 Down[2J"]);
+    let (sandbox, down) = (Sandbox::with_library(), Response::status(503, "Down\u{1b}[2J").header("Retry-After", "0"));
+    // The waits are 0.5 s and 1.5 s, and the next one would pass the time limit.
+    sandbox.settings(json!({ "timeoutSeconds": 6 }));
+    let server = Server::scripted([down]);
+    select(&sandbox, &server).fails(&["503 Down[2J"]);
+    assert_eq!((&sandbox.selection()["selectionMethod"], server.requests().len()), (&json!("failed"), 3));
     assert_fails(Response::error(429, "slow down").header("Retry-After", "3600"), 1, &["429 slow down", "3600 s"]);
     assert_fails(Response::error(429, "insufficient_quota"), 1, &["429"]);
 }

@@ -5,6 +5,8 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
+use rustls::pki_types::PrivateKeyDer;
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::{Value, json};
 
 #[derive(Debug, Clone)]
@@ -38,6 +40,8 @@ pub enum Response {
     },
     /// Keeps the connection open until the client gives up.
     Never,
+    /// Writes this text in place of a proper response, and closes the connection.
+    Raw(String),
 }
 
 impl Response {
@@ -82,13 +86,34 @@ pub struct Server {
 impl Server {
     /// Each request has a thread of its own, so `respond` may block.
     pub fn new(respond: impl Fn(&Request) -> Response + Send + Sync + 'static) -> Self {
+        Self::start("http", |stream| stream, respond)
+    }
+
+    /// An HTTPS server, and its self-signed certificate in PEM form.
+    pub fn over_tls(response: Response) -> (Self, String) {
+        let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        let key = PrivateKeyDer::try_from(identity.signing_key.serialize_der()).unwrap();
+        #[expect(deprecated, reason = "ring is the provider that the binary has")]
+        let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+        let config = Arc::new(config.with_single_cert(vec![identity.cert.der().clone()], key).unwrap());
+        let encrypt = move |stream| StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
+        (Self::start("https", encrypt, move |_| response.clone()), identity.cert.pem())
+    }
+
+    fn start<Stream: Read + Write + Send + 'static>(
+        scheme: &str,
+        wrap: impl Fn(TcpStream) -> Stream + Send + 'static,
+        respond: impl Fn(&Request) -> Response + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}/v1", listener.local_addr().unwrap()), requests: Arc::default() };
+        let url = format!("{scheme}://{}/v1", listener.local_addr().unwrap());
+        let server = Self { url, requests: Arc::default() };
         let (requests, respond) = (server.requests.clone(), Arc::new(respond));
         thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
+            for stream in listener.incoming().flatten().map(wrap) {
                 let (requests, respond) = (requests.clone(), respond.clone());
-                thread::spawn(move || exchange(&stream, &requests, &*respond));
+                thread::spawn(move || exchange(stream, &requests, &*respond));
             }
         });
         server
@@ -110,7 +135,7 @@ impl Server {
 }
 
 fn exchange(
-    mut stream: &TcpStream,
+    stream: impl Read + Write,
     requests: &Mutex<Vec<Request>>,
     respond: &dyn Fn(&Request) -> Response,
 ) -> io::Result<()> {
@@ -131,10 +156,11 @@ fn exchange(
     }
     match respond(&request) {
         Response::Never => io::copy(&mut reader, &mut io::sink()).map(drop),
+        Response::Raw(text) => reader.get_mut().write_all(text.as_bytes()),
         Response::Http { status, headers, body } => {
             let framing = format!("Content-Type: application/json\r\nContent-Length: {}\r\n", body.len());
             let response = format!("HTTP/1.1 {status} Scripted\r\n{framing}Connection: close\r\n{headers}\r\n{body}");
-            stream.write_all(response.as_bytes())
+            reader.get_mut().write_all(response.as_bytes())
         }
     }
 }
