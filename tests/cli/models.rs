@@ -204,7 +204,10 @@ fn the_request_is_made_to_fit_a_small_window() {
             let needed = tokens::count(&request.text()) + request.body["max_tokens"].as_u64().unwrap() as usize;
             if needed > 4_096 { Response::error(400, refusal) } else { Response::says(PDF) }
         });
-        assert_eq!(select(&large_library(), &server).selected(), ["pdf"]);
+        let sandbox = large_library();
+        // The room for so long an answer makes the first request overflow.
+        sandbox.settings(json!({ "maxSkills": 60 }));
+        assert_eq!(select(&sandbox, &server).selected(), ["pdf"]);
         assert_eq!(server.requests().len(), 2);
     }
     let too_small = Server::scripted([Response::error(400, "maximum context length is 512 tokens")]);
