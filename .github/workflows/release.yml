@@ -59,6 +59,8 @@ jobs:
         with:
           pattern: binary-*
           path: dist
+      - name: Name this repository in the packages, as npm requires of a trusted publisher
+        run: npm pkg set repository.type=git repository.url="git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
       - name: Pack
         run: |
           binaries=()
@@ -74,34 +76,51 @@ jobs:
           path: dist/npm
           if-no-files-found: error
 
+  # The registries trust this workflow by its file name and environment, so no token is stored.
+  # Both jobs skip a version that is published already, so a failed release can be run again.
   publish-npm:
     if: github.event_name == 'push' && github.ref_type == 'tag'
     needs: pack
     runs-on: ubuntu-24.04
+    environment: release
+    permissions:
+      id-token: write
     steps:
+      # Trusted publishing needs npm 11.5.1, and Node 22 comes with npm 10.
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 24
+          check-latest: true
       - uses: actions/download-artifact@v5
         with:
           name: npm
       - name: Publish the binaries, then the package that needs them
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          registry=$(npm config get registry)
-          echo "${registry#https:}:_authToken=\${NPM_TOKEN}" >> ~/.npmrc
+          version=${GITHUB_REF_NAME#v}
           for tarball in ./skillsift-[a-z]*.tgz ./skillsift-[0-9]*.tgz; do
-            npm publish "$tarball"
+            package=$(basename "$tarball" "-$version.tgz")
+            if [ "$(npm view "$package@$version" version 2>/dev/null)" != "$version" ]; then
+              npm publish "$tarball"
+            fi
           done
 
   publish-crate:
     if: github.event_name == 'push' && github.ref_type == 'tag'
     needs: pack
     runs-on: ubuntu-24.04
+    environment: release
+    permissions:
+      contents: read
+      id-token: write
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal --no-self-update
-      - run: cargo publish --locked
+      - id: registry
+        run: cargo info --registry crates-io "skillsift@${GITHUB_REF_NAME#v}" || echo "unpublished=true" >> "$GITHUB_OUTPUT"
+      - id: auth
+        if: steps.registry.outputs.unpublished
+        uses: rust-lang/crates-io-auth-action@v1
+      - if: steps.registry.outputs.unpublished
+        run: cargo publish --locked
         env:
-          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
+          CARGO_REGISTRY_TOKEN: ${{ steps.auth.outputs.token }}
