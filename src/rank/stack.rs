@@ -1,15 +1,21 @@
 //! What is remembered of a project, so that a later start need not walk it.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::fit::analyzed::AnalyzedSkill;
 use super::fit::analyzer::Analyzer;
 use super::fit::profile::Profile;
-use super::fit::technologies::{TABLE, TechnologyId};
+use super::fit::technologies::{Kind, TABLE, TechnologyId, is_abstract};
 use crate::project::Summary;
 use crate::skills::Skill;
+
+/// From this weight on, a project uses a technology. A language that only its README mentions stays below.
+const USED: f32 = 0.2;
+/// Languages that are written in any project, whatever its own.
+const UNIVERSAL_LANGUAGES: [&str; 6] = ["CSS", "HTML", "LaTeX", "PowerShell", "SQL", "Shell"];
 
 /// The technologies that a project uses. The default stands for no project, where no skill is for another stack.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -22,7 +28,7 @@ pub struct Stack {
 impl Stack {
     pub fn of_project(summary: &Summary) -> Self {
         let profile = Profile::new(summary, &mut Analyzer::default());
-        Self::of_usage(&StackUsage { weights: (0..TABLE.all.len()).map(|id| profile.weight(id)).collect() })
+        Self::of_weights((0..TABLE.all.len()).map(|id| profile.weight(id)))
     }
 
     /// A guess from the skills that were chosen for a project which has not been read.
@@ -33,11 +39,11 @@ impl Stack {
             let name = AnalyzedSkill::read(skill, &mut analyzer).name;
             name.into_iter().filter_map(|term| term.technology()).for_each(|id| usage.include(id));
         }
-        Self::of_usage(&usage)
+        Self::of_weights(usage.weights.into_iter())
     }
 
-    fn of_usage(usage: &StackUsage) -> Self {
-        let percents = usage.weights.iter().map(|weight| (weight * 100.0).round() as u8);
+    fn of_weights(weights: impl Iterator<Item = f32>) -> Self {
+        let percents = weights.map(|weight| (weight * 100.0).round() as u8);
         let used = TABLE.all.iter().zip(percents).filter(|&(_, percent)| percent > 0);
         Self { technologies: used.map(|(technology, percent)| (technology.name.clone(), percent)).collect() }
     }
@@ -47,8 +53,10 @@ impl Stack {
     }
 
     pub(super) fn usage(&self) -> StackUsage {
-        let weight = |name: &String| self.technologies.get(name).map_or(0.0, |&percent| f32::from(percent) / 100.0);
-        StackUsage { weights: TABLE.all.iter().map(|technology| weight(&technology.name)).collect() }
+        let percent = |name: &String| self.technologies.get(name).map_or(0, |&percent| percent.min(100));
+        let weights: Vec<f32> = TABLE.all.iter().map(|it| f32::from(percent(&it.name)) / 100.0).collect();
+        let has_foundation = weights.iter().enumerate().any(|(id, &weight)| weight >= USED && is_foundation(id));
+        StackUsage { weights, has_foundation }
     }
 }
 
@@ -56,6 +64,8 @@ impl Stack {
 pub struct StackUsage {
     /// From 0 to 1, by technology.
     weights: Vec<f32>,
+    /// A project with no language of its own, such as a folder of notes, may yet take up any.
+    has_foundation: bool,
 }
 
 impl StackUsage {
@@ -63,8 +73,47 @@ impl StackUsage {
         self.weights[id]
     }
 
-    /// Counts a technology, and all that it builds on, as used.
-    pub fn include(&mut self, id: TechnologyId) {
-        TABLE.all[id].implies.iter().chain([&id]).for_each(|&id| self.weights[id] = 1.0);
+    pub fn uses(&self, id: TechnologyId) -> bool {
+        self.weights[id] >= USED
     }
+
+    /// Whether a technology is, or needs, a language or a framework that the project lacks.
+    pub fn is_foreign(&self, id: TechnologyId) -> bool {
+        self.has_foundation && !self.uses(id) && with_bases(id).any(|base| is_foundation(base) && !self.uses(base))
+    }
+
+    /// Counts a technology, and all that it builds on, as central.
+    pub fn include(&mut self, id: TechnologyId) {
+        with_bases(id).for_each(|id| self.weights[id] = 1.0);
+    }
+}
+
+/// Whether a technology is one that code is written in or for: a language, a framework, or a runtime such as Android.
+pub fn is_foundation(id: TechnologyId) -> bool {
+    static FOUNDATIONS: LazyLock<Vec<bool>> = LazyLock::new(|| {
+        let languages = || TABLE.all.iter().filter(|technology| technology.kind == Kind::Language);
+        let is_general = |&base: &TechnologyId| is_abstract(base) || TABLE.all[base].kind == Kind::Language;
+        let judge = |id: TechnologyId| {
+            let technology = &TABLE.all[id];
+            match technology.kind {
+                Kind::Language => !UNIVERSAL_LANGUAGES.contains(&technology.name.as_str()),
+                Kind::Framework => !technology.implies.is_empty(),
+                Kind::Platform => {
+                    technology.implies.iter().any(is_general) || languages().any(|it| it.implies.contains(&id))
+                }
+                _ => false,
+            }
+        };
+        (0..TABLE.all.len()).map(judge).collect()
+    });
+    FOUNDATIONS[id]
+}
+
+/// Whether a technology serves only some stacks, as pytest does and Docker does not.
+pub fn is_tied_to_stack(id: TechnologyId) -> bool {
+    with_bases(id).any(is_foundation)
+}
+
+fn with_bases(id: TechnologyId) -> impl Iterator<Item = TechnologyId> {
+    TABLE.all[id].implies.iter().copied().chain([id])
 }

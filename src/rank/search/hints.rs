@@ -18,9 +18,13 @@ const UNNAMED_WORTH: f32 = 0.4;
 /// The confidence needed in a library of a thousand skills.
 const THRESHOLD: f32 = 0.75;
 
+/// Whether any match would earn a hint if it had no rival.
+pub fn any_is_clear(query: &Query, matches: &[Match], library_size: usize) -> bool {
+    matches.iter().any(|found| confidence(query, found, &[]) >= threshold(library_size))
+}
+
 pub fn choose(query: &Query, ranked: &[Match], library_size: usize, bodies: &dyn SkillBodies) -> Vec<usize> {
-    // The more skills there are, the better the best chance match.
-    let threshold = THRESHOLD * (0.55 + 0.15 * (library_size.min(1000) as f32).log10());
+    let threshold = threshold(library_size);
     let is_clear = |&(rank, found): &(usize, &Match)| {
         let serves = |better: &&Match| !bodies.allows(better.position) || found.score < CLOSE * better.score;
         let rivals: Vec<&Match> = ranked[..rank].iter().filter(serves).collect();
@@ -34,6 +38,11 @@ pub fn choose(query: &Query, ranked: &[Match], library_size: usize, bodies: &dyn
         .take(MAX_HINTS)
         .map(|(_, found)| found.position)
         .collect()
+}
+
+/// The more skills there are, the better the best chance match.
+fn threshold(library_size: usize) -> f32 {
+    THRESHOLD * (0.55 + 0.15 * (library_size.min(1000) as f32).log10())
 }
 
 /// The telling words that the skill matches, times the share of the prompt that it accounts for.
@@ -55,5 +64,5 @@ fn confidence(query: &Query, found: &Match, rivals: &[&Match]) -> f32 {
             evidence += concept.specificity * concept.emphasis * worth;
         }
     }
-    evidence * explained / total * (UNNAMED_WORTH + (1.0 - UNNAMED_WORTH) * found.named)
+    evidence * explained / total * (UNNAMED_WORTH + (1.0 - UNNAMED_WORTH) * found.named) * found.preference.min(1.0)
 }

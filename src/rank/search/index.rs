@@ -32,7 +32,6 @@ pub struct Index {
 }
 
 pub struct Entry {
-    pub name: String,
     pub skill: Skill,
     pub name_terms: Vec<TermId>,
     pub description_terms: Vec<TermId>,
@@ -141,7 +140,6 @@ impl Batch {
         let entries = skills
             .iter()
             .map(|skill| Entry {
-                name: skill.name.clone(),
                 skill: skill.clone(),
                 name_terms: number_words(&skill.name),
                 description_terms: number_words(&skill.description),

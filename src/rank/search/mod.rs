@@ -3,6 +3,7 @@
 mod body;
 mod hints;
 mod index;
+mod preference;
 mod query;
 mod ranking;
 mod specificity;
@@ -13,12 +14,15 @@ mod tests;
 
 pub use body::SkillBodies;
 use index::Index;
+use preference::StackPreference;
 use query::Query;
-use ranking::{Match, by_body_alone, candidates, prefer_stack, refine};
+use ranking::{Match, by_body_alone, candidates, prefer, refine};
 
 use super::stack::Stack;
 use crate::skills::Skill;
 
+/// How many of the best matches are compared with the project's stack.
+const JUDGED: usize = 100;
 /// How many of the best matches have their bodies read. A hint needs a clear match, which is near the top already.
 const REFINED: usize = 40;
 const REFINED_FOR_HINTS: usize = 20;
@@ -38,15 +42,17 @@ impl SearchIndex {
     /// Positions of the allowed skills that match, best first. An exact name leads, and ties go by name.
     pub fn search(&self, query: &str, limit: usize, stack: &Stack, bodies: &dyn SkillBodies) -> Vec<usize> {
         let named = self.named(query.trim()).filter(|&position| bodies.allows(position));
-        let text = query;
-        let query = Query::lenient(&self.index, query);
+        let (text, query) = (query, Query::lenient(&self.index, query));
         let mut rest = candidates(&self.index, &query)
             .filter(|found| Some(found.position) != named && bodies.allows(found.position));
-        let mut best: Vec<Match> = rest.by_ref().take(REFINED).collect();
-        refine(&self.index, &query, &mut best, bodies);
-        prefer_stack(&self.index, text, stack, &mut best);
+        let mut best: Vec<Match> = rest.by_ref().take(JUDGED).collect();
         if named.is_none() && best.is_empty() && self.index.entries.len() <= MAX_BODIES_SCANNED {
             best = by_body_alone(&self.index, &query, bodies);
+            prefer(&self.index, StackPreference::new(stack, text), &mut best);
+        } else {
+            prefer(&self.index, StackPreference::new(stack, text), &mut best);
+            let refined = best.len().min(REFINED);
+            refine(&self.index, &query, &mut best[..refined], bodies);
         }
         named.into_iter().chain(best.into_iter().chain(rest).map(|found| found.position)).take(limit).collect()
     }
@@ -58,7 +64,11 @@ impl SearchIndex {
         let query = Query::literal(&self.index, prompt);
         let mut best: Vec<Match> = candidates(&self.index, &query).take(REFINED_FOR_HINTS).collect();
         refine(&self.index, &query, &mut best, bodies);
-        prefer_stack(&self.index, prompt, stack, &mut best);
+        // Most prompts end here, which spares them the loading of the technologies.
+        if !hints::any_is_clear(&query, &best, self.index.entries.len()) {
+            return Vec::new();
+        }
+        prefer(&self.index, StackPreference::new(stack, prompt), &mut best);
         hints::choose(&query, &best, self.index.entries.len(), bodies)
     }
 
@@ -66,7 +76,7 @@ impl SearchIndex {
     fn named(&self, query: &str) -> Option<usize> {
         let fold = |byte: u8| if byte == b' ' || byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
         let is_alike = |name: &str| name.len() == query.len() && name.bytes().map(fold).eq(query.bytes().map(fold));
-        let names = || self.index.entries.iter().map(|entry| entry.name.as_str());
+        let names = || self.index.entries.iter().map(|entry| entry.skill.name.as_str());
         names().position(|name| name == query).or_else(|| names().position(is_alike))
     }
 }

@@ -8,10 +8,8 @@ use rayon::prelude::*;
 use super::body::BodyScanner;
 use super::body::SkillBodies;
 use super::index::Index;
+use super::preference::StackPreference;
 use super::query::Query;
-use crate::rank::fit::analyzer::Analyzer;
-use crate::rank::stack::Stack;
-use crate::rank::subject::Subject;
 
 /// What a skill gains, as a share of its score, when the query holds its whole name.
 const NAMED_GAIN: f32 = 0.5;
@@ -19,14 +17,13 @@ const NAMED_GAIN: f32 = 0.5;
 const PAIR_WEIGHT: f32 = 0.45;
 const BODY_WEIGHT: f32 = 0.9;
 
-/// What is left of the score of a skill for another stack.
-const OTHER_STACK: f32 = 0.4;
-
 pub struct Match {
     pub position: usize,
     pub score: f32,
     /// How much of the name is in the query, between 0 and 1.
     pub named: f32,
+    /// What the project's stack has multiplied the score by.
+    pub preference: f32,
     /// By concept. Empty until the match is refined.
     pub body_strengths: Vec<f32>,
 }
@@ -47,7 +44,7 @@ pub fn candidates(index: &Index, query: &Query) -> impl Iterator<Item = Match> {
     std::iter::from_fn(move || {
         let (_, Reverse((_, position))) = heap.pop()?;
         let (score, named) = sums[position];
-        Some(Match { position, score, named, body_strengths: Vec::new() })
+        Some(Match { position, score, named, preference: 1.0, body_strengths: Vec::new() })
     })
 }
 
@@ -65,25 +62,17 @@ pub fn refine(index: &Index, query: &Query, matches: &mut [Match], bodies: &dyn 
         let in_order = pairs.into_iter().flatten().map(|&concept| query.concepts[concept].weight);
 
         let gain = BODY_WEIGHT * in_body.sum::<f32>() + PAIR_WEIGHT * in_order.sum::<f32>();
-        found.score += gain * name_factor(found.named);
+        found.score += gain * name_factor(found.named) * found.preference;
     }
     matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
 }
 
-/// Lowers the matches that are for a stack which neither the project uses nor `text` names, and sorts again.
-pub fn prefer_stack(index: &Index, text: &str, stack: &Stack, matches: &mut [Match]) {
-    if stack.is_empty() {
-        return;
-    }
-    let mut analyzer = Analyzer::default();
-    let mut usage = stack.usage();
-    for term in analyzer.name(&text[..text.floor_char_boundary(4096)]) {
-        term.technology().into_iter().for_each(|id| usage.include(id));
-    }
+/// Weighs each match by how its skill stands to the project, and sorts again.
+pub fn prefer(index: &Index, preference: Option<StackPreference>, matches: &mut [Match]) {
+    let Some(mut preference) = preference else { return };
     for found in matches.iter_mut() {
-        if Subject::read(&index.entries[found.position].skill, &mut analyzer).is_other_stack(&usage) {
-            found.score *= OTHER_STACK;
-        }
+        found.preference = preference.factor(&index.entries[found.position].skill);
+        found.score *= found.preference;
     }
     matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
 }
@@ -94,7 +83,7 @@ pub fn by_body_alone(index: &Index, query: &Query, bodies: &dyn SkillBodies) -> 
     let scan = |position: usize| {
         let body_strengths = scanner.strengths(&bodies.body(position));
         let score = body_strengths.iter().copied().reduce(f32::min).filter(|&weakest| weakest > 0.0)?;
-        Some(Match { position, score, named: 0.0, body_strengths })
+        Some(Match { position, score, named: 0.0, preference: 1.0, body_strengths })
     };
     let allowed = (0..index.entries.len()).into_par_iter().filter(|&position| bodies.allows(position));
     let mut matches: Vec<Match> = allowed.filter_map(scan).collect();
@@ -108,5 +97,5 @@ fn name_factor(named: f32) -> f32 {
 
 /// Greatest for the best. The bits of positive floats sort as the floats do.
 fn order(index: &Index, position: usize, score: f32) -> (u32, Reverse<(&str, usize)>) {
-    (score.to_bits(), Reverse((&index.entries[position].name, position)))
+    (score.to_bits(), Reverse((&index.entries[position].skill.name, position)))
 }
