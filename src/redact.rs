@@ -12,7 +12,7 @@ const MARK: &str = "[redacted]";
 const LONGEST_NAME: usize = 200;
 
 /// A secret is the group `secret`, or the whole match, and stays if `confirm` denies it.
-struct Rule {
+struct SecretRule {
     pattern: LazyLock<Regex>,
     /// A cheap test that spares most texts the pattern, and most runs its compilation.
     may_match: fn(&str) -> bool,
@@ -25,27 +25,27 @@ macro_rules! pattern {
     };
 }
 
-static RULES: [Rule; 6] = [
+static RULES: [SecretRule; 6] = [
     // Private keys, to the end of the text if the block was cut short.
-    Rule {
+    SecretRule {
         pattern: pattern!(r"(?s)-*BEGIN [A-Z0-9 ]*PRIVATE KEY.*?(?:END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-*|$)"),
         may_match: |text| text.contains("PRIVATE KEY"),
         confirm: |_| true,
     },
     // Credentials in addresses.
-    Rule {
+    SecretRule {
         pattern: pattern!(r"://(?<secret>[^ \t\r\n/]+|[^ \t\r\n/:]*:[^ \t\r\n0-9][^ \t\r\n@]*)@"),
         may_match: |text| text.contains("://") && text.contains('@'),
         confirm: |_| true,
     },
     // The same without a scheme, as in a database's connection string.
-    Rule {
+    SecretRule {
         pattern: pattern!(r"[A-Za-z0-9_]:(?<secret>[^ \t\r\n/:@]+)@[A-Za-z][A-Za-z0-9-]*[.:/(]"),
         may_match: |text| text.contains(':') && text.contains('@'),
         confirm: |_| true,
     },
     // Tokens whose issuers give them a prefix.
-    Rule {
+    SecretRule {
         pattern: pattern!(
             r"(?-u:\b)(?:(?:gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt)-|xox[a-z]-|xapp-|[sr]k_(?:live|test)_|whsec_",
             r"|AKIA|ASIA|AIza|GOCSPX-|ya29\.|SG\.|eyJ|pypi-Ag|shp(?:at|ss|ca)_|do[por]_v1_|hvs\.|AGE-SECRET-KEY-",
@@ -58,7 +58,7 @@ static RULES: [Rule; 6] = [
         confirm: |found| found.name("ambiguous").is_none() || !is_words(&found["body"]),
     },
     // Values given to a name that says "secret".
-    Rule {
+    SecretRule {
         pattern: pattern!(
             r"(?:密码|密钥|令牌|パスワード|비밀번호|(?i-u:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|token|credential|[_-]auth|authorization|bearer",
             r"|(?:api|access|private|secret|signing|encryption|license|master|account)[ _-]?key|_key))",
@@ -69,7 +69,7 @@ static RULES: [Rule; 6] = [
         confirm: |found| found.name("assigned").is_some() || is_password_like(&found["secret"]),
     },
     // Anything else that looks drawn at random.
-    Rule {
+    SecretRule {
         pattern: pattern!(r"[A-Za-z0-9+/_-]{24,}=*"),
         may_match: |text| text.len() >= 24,
         confirm: |found| looks_random(&found[0]),
@@ -81,19 +81,12 @@ pub fn redact(text: &str) -> String {
     RULES.iter().fold(Cow::Borrowed(text), |text, rule| rule.apply(&text).map_or(text, Cow::Owned)).into_owned()
 }
 
-/// One inert line with no secret: the form of every string in a summary.
-pub fn clean(text: &str) -> String {
+/// `text` as one inert line with no secret.
+pub fn clean_line(text: &str) -> String {
     redact(&text::one_line(text))
 }
 
-/// Part by part, so that the folders survive.
-pub fn clean_path(path: &str) -> String {
-    let is_plain = |part: &str| part.bytes().all(|byte| byte.is_ascii_graphic());
-    let parts = path.split('/').map(|part| if is_plain(part) { redact(part) } else { clean(part) });
-    parts.collect::<Vec<_>>().join("/")
-}
-
-impl Rule {
+impl SecretRule {
     /// `None` if there is nothing to redact.
     fn apply(&self, text: &str) -> Option<String> {
         if !(self.may_match)(text) {
@@ -127,11 +120,11 @@ fn is_password_like(value: &str) -> bool {
 }
 
 /// Random text keeps switching between digits, small letters and capitals; names do so only between words.
-pub fn looks_random(run: &str) -> bool {
+fn looks_random(run: &str) -> bool {
     switches(run) * 4 > run.len()
 }
 
-pub fn switches(run: &str) -> usize {
+fn switches(run: &str) -> usize {
     let is_switch = |pair: &&[u8]| {
         let (a, b) = (pair[0], pair[1]);
         (a.is_ascii_lowercase() && b.is_ascii_uppercase())

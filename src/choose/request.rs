@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::project::Summary;
-use crate::rank::ProjectRanking;
+use crate::project::{Summary, Vocabulary};
+use crate::rank::{ProjectRanking, is_technology};
 use crate::skills::Skill;
 use crate::text::{clip, one_line};
 use crate::tokens;
@@ -51,7 +51,9 @@ pub fn build(summary: &Summary, fit: &ProjectRanking, options: &RequestOptions) 
 
     // The summary's list of dependencies may be cut, and so lose the one that shows, say, the database.
     let detected = within(fit.central().into_iter(), DETECTED_TOKENS.min(room / 25), |name| line_tokens(name));
-    let mut project = summary.render(SUMMARY_TOKENS.min(room * 2 / 5));
+    let offered = fit.shortlist(usize::MAX).into_iter().map(|skill| &skill.name);
+    let vocabulary = Vocabulary::new(is_technology, offered.chain(options.already_listed).map(String::as_str));
+    let mut project = summary.render(SUMMARY_TOKENS.min(room * 2 / 5), &vocabulary);
     if !detected.is_empty() {
         project += &format!("\nDetected, most prominent first: {}", detected.join(", "));
     }

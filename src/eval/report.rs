@@ -173,7 +173,7 @@ impl Scorer<'_> {
         let selected: Vec<&Skill> = chosen.skills.iter().map(|choice| by_name[&choice.name]).collect();
         let shortlist: Vec<&Skill> = trial.request.candidates.iter().map(|name| by_name[name]).collect();
         let everything: Vec<&Skill> = by_name.values().copied().collect();
-        let matching = self.bm25.search(&trial.summary.render(BM25_SUMMARY_TOKENS), BM25_SHORTLIST);
+        let matching = self.bm25.search(&trial.summary.render_locally(BM25_SUMMARY_TOKENS), BM25_SHORTLIST);
         let best_matching = &matching[..matching.len().min(Settings::default().max_skills)];
         let graded = |Choice { name, why, .. }: &Choice| Selected {
             name: name.clone(),

@@ -62,7 +62,8 @@ impl<'a> Trial<'a> {
 
     /// The same for the uncut summary and the technologies found in it, which is what the ranker works from.
     pub fn summary_mentions(&self, subject: &str) -> bool {
-        let known = [self.summary.render(usize::MAX)].into_iter().chain(self.task.fit.stack()).collect::<Vec<_>>();
+        let known =
+            [self.summary.render_locally(usize::MAX)].into_iter().chain(self.task.fit.stack()).collect::<Vec<_>>();
         !stems(&known.join("\n")).is_disjoint(&stems(subject))
     }
 }

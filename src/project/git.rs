@@ -6,8 +6,7 @@ use std::process::{Command, Output, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ignore::gitignore::gitconfig_excludes_path;
-
+use crate::error::{Error, Result};
 use crate::{files, places};
 
 const MAX_POINTER_BYTES: u64 = 4096;
@@ -28,12 +27,17 @@ pub fn run(folder: &Path, args: &[&str]) -> Option<Output> {
     try_run(folder, args).ok()
 }
 
-/// The path of `core.excludesFile`, which may not exist. `None` if Git hangs.
-pub(super) fn excludes_file(repository: &Path) -> Option<PathBuf> {
-    match try_run(repository, &["config", "--path", "--get", "core.excludesFile"]) {
-        Ok(answer) if answer.status.success() => Some(repository.join(files::decode(&answer.stdout).trim_end())),
-        Err(error) if error.kind() == io::ErrorKind::TimedOut => None,
-        _ => Some(gitconfig_excludes_path().unwrap_or_default()),
+/// The value of a setting of the given type. It is `None` if the setting or Git is missing, and an error if Git hangs.
+pub(super) fn setting(repository: &Path, kind: &str, name: &str) -> Result<Option<String>> {
+    match try_run(repository, &["config", "--type", kind, "--get", name]) {
+        Ok(answer) if answer.status.success() => Ok(Some(files::decode(&answer.stdout).trim_end_matches('\n').into())),
+        Err(error) if error.kind() == io::ErrorKind::TimedOut => {
+            let cause =
+                format!("`git config` gave no answer in {MAX_GIT_TIME:?}, so the project's files were not read");
+            Err(Error::at(&common_dir(repository).join("config"), cause)
+                .next("Run `git config --list` there, and remove the include that it waits for"))
+        }
+        _ => Ok(None),
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::walk::File;
-use super::{Language, split_path};
+use super::paths::split_path;
+use super::summary::Language;
 
 /// Minified code, and build scripts that come with a tool and not with the project's language.
 const UNCOUNTED_ENDINGS: [&str; 5] = [".min.js", ".min.css", ".gradle.kts", "gradlew.bat", "mvnw.cmd"];
@@ -22,28 +22,24 @@ static CANDIDATES: LazyLock<FxHashMap<&str, Vec<&str>>> = LazyLock::new(|| {
     candidates
 });
 
-pub fn by_share(files: &[File]) -> Vec<Language> {
-    let mut by_candidates = BTreeMap::<&[&str], f64>::new();
+pub fn by_share(files: &[String]) -> Vec<Language> {
+    let mut by_candidates = BTreeMap::<&[&str], usize>::new();
     for file in files {
-        if let Some(candidates) = candidates(split_path(&file.path).1) {
-            *by_candidates.entry(candidates).or_default() += file.stands_for;
+        if let Some(candidates) = candidates(split_path(file).1) {
+            *by_candidates.entry(candidates).or_default() += 1;
         }
     }
-    let certain = |language: &str| by_candidates.get(&[language][..]).map_or(0, |count| *count as usize);
-    let mut counts = BTreeMap::<&str, f64>::new();
+    let certain = |language: &str| by_candidates.get(&[language][..]).copied().unwrap_or(0);
+    let mut counts = BTreeMap::<&str, usize>::new();
     for (candidates, count) in &by_candidates {
         // Of equals `max_by_key` takes the last, and the first is wanted.
         if let Some(language) = candidates.iter().rev().max_by_key(|language| certain(language)) {
             *counts.entry(language).or_default() += count;
         }
     }
-    let total: f64 = counts.values().sum();
+    let total: usize = counts.values().sum();
     let mut languages: Vec<_> = (counts.into_iter())
-        .map(|(name, count)| Language {
-            name: name.into(),
-            files: count.round() as usize,
-            share: (count / total) as f32,
-        })
+        .map(|(name, count)| Language { name: name.into(), files: count, share: count as f32 / total as f32 })
         .collect();
     languages.sort_by(|a, b| b.share.total_cmp(&a.share));
     languages

@@ -1,47 +1,50 @@
 //! Finds a project's root and summarises it. Knows nothing of skills.
 
+mod allow_list;
+mod ascii_regex;
 mod context_file;
+mod foreign_folders;
 pub mod git;
-mod ignores;
+mod ignore_rules;
 mod languages;
 mod manifests;
-mod pattern;
-mod private;
+mod paths;
 mod prose;
 mod render;
 mod root;
+mod sections;
+mod sentences;
 mod summary;
 mod tree;
 mod walk;
 
 use std::path::Path;
 
-use crate::redact;
-
+pub use allow_list::Vocabulary;
 pub use context_file::agent_notes;
 pub use root::{find_root, is_project, repository_root};
 pub use summary::{Language, Manifest, Summary};
 
-/// Never fails: what cannot be read is left out. Does not load the tokenizer.
+use crate::redact;
+
+/// Reads the project at `root`. What cannot be read is left out, and is among the problems if it matters.
 pub fn summarise(root: &Path) -> Summary {
     let root = dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned());
-    let listing = walk::list(&root, |name| manifests::is_manifest(name) || prose::is_readme(name));
-    let mut files: Vec<String> = listing.files.iter().map(|file| redact::clean_path(&file.path)).collect();
+    let project = walk::list(&root, |name| {
+        manifests::is_manifest(name) || prose::is_readme(name) || context_file::NAMES.contains(&name)
+    });
+    let mut files: Vec<String> = project.paths.iter().map(|path| paths::clean_path(path)).collect();
     files.sort_unstable();
     files.dedup();
+    let (manifests, conflicts) = manifests::read_all(&project);
     Summary {
-        name: redact::clean(&root.file_name().unwrap_or_default().to_string_lossy()),
-        languages: languages::by_share(&listing.files),
+        name: redact::clean_line(&root.file_name().unwrap_or_default().to_string_lossy()),
+        languages: languages::by_share(&project.paths),
         files,
-        file_count: listing.files.iter().map(|file| file.stands_for).sum::<f64>().round() as usize,
-        readme: prose::readme(&listing),
-        agent_notes: prose::extract("AGENTS.md", &agent_notes(&root)),
-        manifests: manifests::read_all(&listing),
-        problems: Vec::new(),
+        has_more_files: project.has_more,
+        readme: prose::readme(&project),
+        agent_notes: prose::agent_notes(&project),
+        manifests,
+        problems: [project.problems, conflicts].concat(),
     }
-}
-
-/// A relative path's folder (empty at the root) and file name.
-fn split_path(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
 }

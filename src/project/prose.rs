@@ -1,11 +1,15 @@
 //! The words of the README and of AGENTS.md, without markup, badges, addresses or code.
 
+use std::collections::BTreeSet;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Captures;
 
-use super::pattern::regex;
-use super::walk::Listing;
-use super::{private, split_path};
+use super::ascii_regex::ascii_regex;
+use super::context_file;
+use super::paths::split_path;
+use super::walk::ProjectFiles;
+use crate::redact::redact;
 use crate::text;
 
 const MAX_PROSE_FILE_BYTES: u64 = 64 * 1024;
@@ -26,8 +30,21 @@ pub fn is_readme(name: &str) -> bool {
     readme_rank(name).is_some()
 }
 
-pub fn readme(listing: &Listing) -> String {
-    best(listing, |folder, name| Some((README_FOLDERS.iter().position(|f| *f == folder)?, readme_rank(name)?)))
+/// The prose of the best-ranked README that has any.
+pub fn readme(project: &ProjectFiles) -> String {
+    let ranked = project.paths.iter().filter_map(|path| {
+        let (folder, name) = split_path(path);
+        Some((README_FOLDERS.iter().position(|known| *known == folder)?, readme_rank(name)?, path))
+    });
+    let ranked: BTreeSet<_> = ranked.collect();
+    ranked.into_iter().filter_map(|(_, _, path)| extract(project, path)).find(|it| !it.is_empty()).unwrap_or_default()
+}
+
+/// The prose of the context file that Pi would load, unless that file is ignored.
+pub fn agent_notes(project: &ProjectFiles) -> String {
+    // Some file systems find `agents.md` under the name `AGENTS.md`.
+    let listed = |name| project.paths.iter().find(|path| path.eq_ignore_ascii_case(name));
+    context_file::name(&project.root).and_then(listed).and_then(|path| extract(project, path)).unwrap_or_default()
 }
 
 /// The plain name comes before translations such as `README.zh-CN.md`.
@@ -40,22 +57,20 @@ fn readme_rank(name: &str) -> Option<(bool, usize)> {
     Some((!variant.is_empty(), README_EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension))?))
 }
 
-/// The prose of the best-ranked file that has any.
-fn best<Rank: Ord>(listing: &Listing, rank: impl Fn(&str, &str) -> Option<Rank>) -> String {
-    let ranked = listing.files.iter().filter_map(|file| {
-        let (folder, name) = split_path(&file.path);
-        Some(((rank(folder, name)?, name), file))
-    });
-    let mut ranked: Vec<_> = ranked.collect();
-    ranked.sort_by(|a, b| a.0.cmp(&b.0));
-    let mut texts = ranked
-        .into_iter()
-        .filter_map(|((_, name), file)| Some(extract(name, &listing.read(file, MAX_PROSE_FILE_BYTES)?)));
-    texts.find(|prose| !prose.is_empty()).unwrap_or_default()
+/// `passage` as one line, without addresses, absolute paths and words such as `Phoenix2026!`, which name no technology.
+/// An e-mail address leaves its `@`, since a password may stand beside it.
+pub fn plain_line(passage: &str) -> String {
+    let address = ascii_regex!(concat!(
+        r"[!-~]*(?:://|\bwww\.|\?[!-~]+=|[A-Za-z][!#$_-]?[0-9]{3,}[!#$%&*])[!-~]*",
+        r"|(^|[ (])`?(?:~|[A-Za-z]:)?[/\\]+[^ /\\`]+[/\\][!-~]*",
+        r"|[!-~]*[0-9A-Za-z!#$%&*](@)[A-Za-z][!-~]*",
+    ));
+    text::one_line(&address.replace_all(&text::one_line(passage), "$1$2"))
 }
 
-/// One line for each paragraph, heading, list item or table row.
-pub fn extract(name: &str, source: &str) -> String {
+/// One line for each paragraph, heading, list item or table row. Cells end in `|`, and inline code is in backticks.
+fn extract(project: &ProjectFiles, name: &str) -> Option<String> {
+    let source = &project.read(name, MAX_PROSE_FILE_BYTES)?;
     let markdown = match name.to_ascii_lowercase().rsplit('.').next() {
         Some("rst") => from_restructured_text(source),
         Some("adoc" | "asciidoc" | "org") => from_asciidoc_or_org(source),
@@ -65,11 +80,12 @@ pub fn extract(name: &str, source: &str) -> String {
     // HTML ends at a blank line, so that a fence directly inside `<details>` is one too.
     let markdown = markdown.split_inclusive('\n').flat_map(|line| [if is_fence(line) { "\n" } else { "" }, line]);
     let markdown: String = markdown.collect();
-    let lines: Vec<_> = without_html(&without_markdown(&markdown)).lines().map(text::one_line).collect();
-    private::removed(&lines.join("\n"), MAX_PROSE_CHARS)
+    let prose = redact(&text::inert(&without_html(&without_markdown(&markdown))));
+    let lines: Vec<_> = prose.lines().map(plain_line).filter(|line| line.contains(char::is_alphabetic)).collect();
+    Some(text::clip(&lines.join("\n"), MAX_PROSE_CHARS).into_owned())
 }
 
-/// Still HTML, since an element may span several blocks. A line break that does not end a passage is `\r`.
+/// The result is still HTML, since an element may span several blocks. A line break that does not end a passage is `\r`.
 fn without_markdown(markdown: &str) -> String {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_TASKLISTS
@@ -91,8 +107,6 @@ fn without_markdown(markdown: &str) -> String {
             Event::Start(Tag::BlockQuote(_)) if markdown[range].starts_with(">>>") => hidden_depth = 1,
             Event::Start(Tag::CodeBlock(_)) => {
                 hidden_depth = 1;
-                // A passage with no words, so that a label before the code does not claim the text after it.
-                plain.push_str("\n…");
                 end_passage(&mut plain, list_depth);
             }
             Event::Start(Tag::Heading { level, .. }) => {
@@ -168,7 +182,7 @@ fn without_html(html: &str) -> String {
 }
 
 fn without_tags(html: &str) -> String {
-    let markup = regex!(concat!(
+    let markup = ascii_regex!(concat!(
         r"(?i-u:<code\b)[^<>]*>(?<inline>[^<\r\n]*)(?i-u:</code>)|<!--(?s:.*?)(?:-->|\z)",
         r"|(?i-u:<pre\b)(?s:.*?)(?:(?i-u:</pre>)|\z)",
         r"|(?i-u:<(?:code|script|style|textarea))[ \r>](?s:.*?)(?:(?i-u:</(?:code|script|style|textarea)>)|\z)",

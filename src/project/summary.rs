@@ -1,4 +1,4 @@
-//! What is known about a project, with secrets already redacted.
+//! What is known about a project, with secrets of known shapes already redacted.
 
 use crate::error::Error;
 
@@ -11,13 +11,13 @@ pub struct Summary {
     pub name: String,
     /// Largest share first.
     pub languages: Vec<Language>,
-    /// The files seen, relative to the root, with `/`, sorted. A sample where the project is huge.
+    /// The files seen, relative to the root, with `/`, sorted.
     pub files: Vec<String>,
-    /// How many files `files` stands for: more than its length where it is a sample.
-    pub file_count: usize,
-    /// The README's prose.
+    /// Whether the project is so large that `files` holds only a part of it.
+    pub has_more_files: bool,
+    /// The README's prose, with a line for each paragraph, item or row. Only an allowed part of it may be sent.
     pub readme: String,
-    /// AGENTS.md's prose.
+    /// The prose of the context file, such as AGENTS.md, in the same form.
     pub agent_notes: String,
     /// Shallowest first.
     pub manifests: Vec<Manifest>,

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::split_path;
+use super::paths::split_path;
 
 /// Levels below this are counted but never shown.
 const DEEPEST_SHOWN: usize = 8;
 
-pub struct Line {
+pub struct FolderLine {
     /// Sorting by this puts each folder under its parent.
     pub position: Vec<String>,
     /// Indented, as in ` components/ 40 tsx css`.
@@ -22,8 +22,8 @@ struct Folder<'a> {
     children: BTreeMap<&'a str, Folder<'a>>,
 }
 
-/// At most `limit` folders, most telling first. A parent always comes before its children.
-pub fn fold(files: &[String], limit: usize) -> Vec<Line> {
+/// At most `limit` folders, most informative first. A parent always comes before its children.
+pub fn fold(files: &[String], limit: usize) -> Vec<FolderLine> {
     let mut root = Folder::default();
     for (path, name) in files.iter().map(|file| split_path(file)) {
         let extension = name.rsplit_once('.').filter(|(stem, ending)| !stem.is_empty() && ending.len() <= 10);
@@ -44,7 +44,7 @@ pub fn fold(files: &[String], limit: usize) -> Vec<Line> {
         folder.queue_children(&position, &mut waiting);
         let name = position.last().map_or("", String::as_str);
         let text = format!("{}{name}/ {}{}", " ".repeat(position.len()), folder.files, folder.main_extensions());
-        lines.push(Line { position, text });
+        lines.push(FolderLine { position, text });
     }
     lines
 }

@@ -1,222 +1,161 @@
-//! Lists a project's files: all of them, or a fair sample where there are too many.
-//!
-//! Folders take turns: a folder with ten subfolders gives each a tenth of its own turns. So when a limit ends
-//! the walk, it has thinned out the biggest areas and missed none.
+//! Lists a project's files, with a limit for each top-level folder so that a huge one hides no other.
 
-use std::collections::{BTreeMap, BinaryHeap};
 use std::fs;
-use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use ignore::{DirEntry, IncrementalIgnore, WalkBuilder};
+use rustc_hash::FxHashSet;
 
-use super::ignores::{self, RuleReader, Rules};
-use super::split_path;
+use super::foreign_folders::{is_foreign, marks_generated_folder};
+use super::ignore_rules::{self, RootRules};
+use super::paths::{relative, split_path};
+use crate::error::{Error, Result};
 use crate::{files, text};
 
-const MAX_FOLDERS: usize = 15_000;
+/// A top-level folder may take half of the entries that are left, and at least an even share of them all.
+const MAX_ENTRIES: usize = 60_000;
+const MAX_ENTRIES_SEEN_IN_ROOT: usize = 800_000;
+const MAX_ROOT_ENTRIES: usize = 5_000;
+/// How far below a top-level folder the members of a workspace keep their manifests.
+const MEMBER_DEPTH: usize = 2;
 const MAX_DEPTH: usize = 40;
-/// Folders are read to their end until this many entries have been seen, and only glanced at from then on.
-const ENTRIES_READ_IN_FULL: usize = 600_000;
-const ENTRIES_IN_A_GLANCE: usize = 200;
-const MAX_ENTRIES: usize = 800_000;
-const FILES: Quota = Quota { total: 30_000, most: 1_000, least: 2 };
-const SUBFOLDERS: Quota = Quota { total: 100_000, most: 5_000, least: 4 };
-/// Manifests and READMEs that a folder keeps however little of the quota is left.
-const WANTED_FILES_AT_LEAST: usize = 16;
+/// The walker compiles every `.gitignore` anew, so folders with one are skipped after this many bytes in all.
+const MAX_IGNORE_BYTES: usize = 1024 * 1024;
 
-/// How many entries one folder may keep: `most` at first, dwindling to `least` as `total` is used up.
-struct Quota {
-    total: usize,
-    most: usize,
-    least: usize,
+#[derive(Default)]
+pub struct ProjectFiles {
+    pub root: PathBuf,
+    /// The files' relative paths, sorted.
+    pub paths: Vec<String>,
+    /// Whether a limit kept some files out.
+    pub has_more: bool,
+    pub problems: Vec<Error>,
 }
 
-impl Quota {
-    fn after(&self, used: usize) -> usize {
-        (self.total.saturating_sub(used) / 16).clamp(self.least, self.most)
-    }
-}
-
-pub struct Listing {
-    root: PathBuf,
-    /// In the order of the walk, so any prefix is a fair sample too.
-    pub files: Vec<File>,
-}
-
-pub struct File {
-    /// Relative to the root, with `/`.
-    pub path: String,
-    /// 1, or more where its folder or its area was sampled.
-    pub stands_for: f64,
-    is_link: bool,
-}
-
-impl Listing {
-    /// The start of `file` as inert text, with `\n` for every kind of line break and a space for a no-break space.
-    pub fn read(&self, file: &File, max_bytes: u64) -> Option<String> {
-        let (source, _) = files::read_head(&self.locate(file)?, max_bytes).ok()?;
+impl ProjectFiles {
+    /// The start of a file as inert text, with `\n` for every kind of line break and a space for a no-break space.
+    pub fn read(&self, path: &str, max_bytes: u64) -> Option<String> {
+        let mut file = self.root.join(path);
+        if file.is_symlink() {
+            // A link counts only if it leads to a listed file of its own type.
+            let target = dunce::canonicalize(&file).ok()?;
+            self.paths.binary_search(&relative(&self.root, &target)?).ok()?;
+            let same_extension = target.extension().is_some() && target.extension() == file.extension();
+            file = (same_extension || target.file_stem() == file.file_stem()).then_some(target)?;
+        }
+        let (source, _) = files::read_head(&file, max_bytes).ok()?;
         Some(text::inert(&source.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")).into_owned())
     }
-
-    /// A link counts only if it leads to a listed file of its own type.
-    fn locate(&self, file: &File) -> Option<PathBuf> {
-        let path = self.root.join(&file.path);
-        if !file.is_link {
-            return Some(path);
-        }
-        let target = dunce::canonicalize(&path).ok()?;
-        let inside = target.strip_prefix(&self.root).ok()?.to_str()?.replace('\\', "/");
-        let same_type = target.file_stem() == path.file_stem()
-            || target.extension().is_some_and(|extension| Some(extension) == path.extension());
-        (same_type && self.files.iter().any(|listed| listed.path == inside)).then_some(target)
-    }
 }
 
-/// `root` is canonical. Files whose name `is_wanted` are not lost to sampling.
-pub fn list(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Listing {
-    let mut reader = RuleReader::default();
-    let mut files = Vec::new();
-    // A folder waits for its turn, and its subfolders follow one `stride` apart.
-    let mut pending = BTreeMap::from_iter(reader.above(root).map(|rules| ((0, String::new()), (1_u64, rules))));
-    let mut coverage = Coverage::default();
-    let (mut visited, mut entries_read) = (0, 0);
+/// Lists the files below `root`, which is canonical. Those whose name `is_wanted` are the last to be lost to a limit,
+/// and may be links.
+pub fn list(root: &Path, is_wanted: impl Fn(&str) -> bool) -> ProjectFiles {
+    let mut project = ProjectFiles { root: root.to_owned(), ..ProjectFiles::default() };
+    if let Err(problem) = collect(&mut project, is_wanted) {
+        return ProjectFiles { paths: Vec::new(), problems: vec![problem], ..project };
+    }
+    let markers = project.paths.iter().map(|path| split_path(path)).filter(|(_, name)| marks_generated_folder(name));
+    let generated: FxHashSet<String> = markers.map(|(folder, _)| folder.to_owned()).collect();
+    project.paths.retain(|path| !path.match_indices('/').any(|(end, _)| generated.contains(&path[..end])));
+    // Sorting in the walker would read every large folder to its end, even one that is skipped.
+    project.paths.sort_unstable();
+    project.paths.dedup();
+    project.problems.sort_by(|a, b| a.cause.cmp(&b.cause));
+    project.problems.dedup();
+    project
+}
 
-    while let Some(((_, folder), (stride, outer))) = pending.pop_first() {
-        if visited == MAX_FOLDERS || entries_read >= MAX_ENTRIES {
-            coverage.of(&folder).skipped += 1;
+fn collect(project: &mut ProjectFiles, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+    let root = project.root.clone();
+    let rules = RootRules::read(&root)?;
+    let is_listed = |name: &str, kind: fs::FileType| kind.is_file() || (kind.is_symlink() && is_wanted(name));
+
+    let entries = fs::read_dir(&root).map_err(|cause| Error::at(&root, cause).next("Make the folder readable"))?;
+    let entries = entries.flatten().take(MAX_ENTRIES_SEEN_IN_ROOT);
+    let entries = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?)));
+    let (mut entries, others): (Vec<_>, Vec<_>) = entries.partition(|(name, kind)| kind.is_dir() || is_wanted(name));
+    entries.extend(others);
+    project.has_more = entries.len() > MAX_ROOT_ENTRIES;
+    entries.truncate(MAX_ROOT_ENTRIES);
+    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    entries.retain(|(name, kind)| name != ".git" && !rules.ignores(&root.join(name), kind.is_dir()));
+    let (folders, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|(_, kind)| kind.is_dir());
+    project.paths.extend(files.into_iter().filter(|(name, kind)| is_listed(name, *kind)).map(|(name, _)| name));
+
+    let gate = Arc::new(Mutex::new(Gate { root: root.clone(), rules, ignore_bytes: 0, problems: Vec::new() }));
+    let mut used = 0;
+    for folder in folders.iter().map(|(name, _)| root.join(name)) {
+        if !gate.lock().expect("no walk panics").may_enter(&folder) {
             continue;
         }
-        visited += 1;
-        coverage.of(&folder).visited += 1;
-        let mut scan = Scan::new(FILES.after(files.len()), SUBFOLDERS.after(pending.len()));
-        let limit = ENTRIES_READ_IN_FULL.saturating_sub(entries_read).max(ENTRIES_IN_A_GLANCE);
-        entries_read += scan.read(root, &folder, limit, &is_wanted);
-
-        let rules = if scan.has_ignore_file { reader.within(outer, root, &folder) } else { Some(outer) };
-        // Without its ignore rules, nothing in a folder is known to be safe to name.
-        let Some(rules) = rules.filter(|_| folder.is_empty() || !scan.is_generated) else { continue };
-
-        let first = files.len();
-        files.extend(scan.wanted.into_files(&folder, &rules).chain(scan.others.into_files(&folder, &rules)));
-        if folder.matches('/').count() == MAX_DEPTH {
-            continue;
+        let limit = (MAX_ENTRIES.saturating_sub(used) / 2).max(MAX_ENTRIES / folders.len());
+        let mut found: Vec<_> = walker(&folder, MAX_DEPTH, &gate).take(limit).collect();
+        used += found.len();
+        if found.len() == limit {
+            project.has_more = true;
+            let members = walker(&folder, MEMBER_DEPTH, &gate).take(limit);
+            found.extend(members.filter(|entry| entry.file_name().to_str().is_some_and(&is_wanted)));
         }
-        let has_sibling = |name: &str| files[first..].iter().any(|file: &File| split_path(&file.path).1 == name);
-        let subfolders: Vec<String> = (scan.subfolders.into_entries())
-            .filter(|entry| !ignores::is_foreign(&folder, &entry.name, has_sibling))
-            .map(|entry| format!("{folder}{}", entry.name))
-            .filter(|path| !rules.ignores(path, true))
-            .collect();
-        let inner_stride = stride.saturating_mul(subfolders.len() as u64);
-        for (place, path) in (1..).zip(subfolders) {
-            pending.insert((stride.saturating_mul(place), path + "/"), (inner_stride, rules.clone()));
+        for entry in found {
+            // The walker reports a bad line with its path, and rules that are too many to compile without one.
+            if let Some(cause @ ignore::Error::Glob { .. }) = entry.error().map(last_error) {
+                return Err(ignore_rules::unusable(&entry.path().join(".gitignore"), cause));
+            }
+            let (Some(name), Some(kind)) = (entry.file_name().to_str(), entry.file_type()) else { continue };
+            if name != ".git" && is_listed(name, kind) {
+                project.paths.extend(relative(&root, entry.path()));
+            }
         }
     }
-    for file in &mut files {
-        let Visits { visited, skipped } = *coverage.of(&file.path);
-        file.stands_for *= (visited + skipped) as f64 / visited as f64;
-    }
-    Listing { root: root.to_owned(), files }
+    let mut gate = gate.lock().expect("no walk panics");
+    project.has_more |= gate.ignore_bytes > MAX_IGNORE_BYTES;
+    project.problems.append(&mut gate.problems);
+    Ok(())
 }
 
-/// A skipped folder is taken to be like the visited ones at its depth in its top-level area.
-#[derive(Default)]
-struct Coverage(FxHashMap<(String, usize), Visits>);
-
-#[derive(Default, Clone, Copy)]
-struct Visits {
-    visited: usize,
-    skipped: usize,
+fn last_error(error: &ignore::Error) -> &ignore::Error {
+    if let ignore::Error::Partial(errors) = error { errors.last().map_or(error, last_error) } else { error }
 }
 
-impl Coverage {
-    /// `path` is a file, or a folder with its final `/`.
-    fn of(&mut self, path: &str) -> &mut Visits {
-        let area = path.split_once('/').map_or("", |(area, _)| area);
-        self.0.entry((area.to_owned(), path.matches('/').count())).or_default()
-    }
+/// The entries of `folder` and below that no rule ignores.
+fn walker(folder: &Path, max_depth: usize, gate: &Arc<Mutex<Gate>>) -> impl Iterator<Item = DirEntry> + use<> {
+    let mut builder = WalkBuilder::new(folder);
+    // The walker's own support for Git would open the ignore files of every folder above the project.
+    builder.standard_filters(false).add_custom_ignore_filename(".gitignore").max_depth(Some(max_depth));
+    builder.ignore_case_insensitive(gate.lock().expect("no walk panics").rules.ignores_case);
+    let (gate, inner_rules) = (Arc::clone(gate), Mutex::new(builder.build_matchers().remove(0)));
+    builder.filter_entry(move |entry| {
+        gate.lock().expect("no walk panics").admits(entry, &mut inner_rules.lock().expect("no walk panics"))
+    });
+    builder.build().flatten()
 }
 
-/// One folder's entries.
-struct Scan {
-    wanted: Sample,
-    others: Sample,
-    subfolders: Sample,
-    has_ignore_file: bool,
-    is_generated: bool,
+/// Decides what the walker may see, beyond the `.gitignore` files that it meets.
+struct Gate {
+    root: PathBuf,
+    rules: RootRules,
+    ignore_bytes: usize,
+    problems: Vec<Error>,
 }
 
-impl Scan {
-    fn new(files: usize, subfolders: usize) -> Self {
-        Self {
-            wanted: Sample::new(files.max(WANTED_FILES_AT_LEAST)),
-            others: Sample::new(files),
-            subfolders: Sample::new(subfolders),
-            has_ignore_file: false,
-            is_generated: false,
-        }
+impl Gate {
+    fn admits(&mut self, entry: &DirEntry, inner_rules: &mut IncrementalIgnore) -> bool {
+        let (path, is_folder) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
+        // A `!` in a nearer `.gitignore` overrides the rules of the root.
+        let mut is_included_again =
+            || inner_rules.normalize(path).is_some_and(|path| inner_rules.matched(path, is_folder).is_whitelist());
+        (!self.rules.ignores(path, is_folder) || is_included_again()) && (!is_folder || self.may_enter(path))
     }
 
-    /// Returns how many entries were read.
-    fn read(&mut self, root: &Path, folder: &str, limit: usize, is_wanted: impl Fn(&str) -> bool) -> usize {
-        let path = root.join(folder);
-        let mut count = 0;
-        for entry in fs::read_dir(&path).into_iter().flatten().take(limit).flatten() {
-            count += 1;
-            let (Ok(kind), Ok(name)) = (entry.file_type(), entry.file_name().into_string()) else { continue };
-            self.has_ignore_file |= kind.is_file() && name == ".gitignore";
-            self.is_generated |= ignores::marks_generated_folder(&name);
-            let sample = match kind {
-                _ if kind.is_dir() => &mut self.subfolders,
-                _ if (kind.is_file() || kind.is_symlink()) && is_wanted(&name) => &mut self.wanted,
-                _ if kind.is_file() && name != ".git" => &mut self.others,
-                _ => continue,
-            };
-            let draw = fastrand::Rng::with_seed(FxBuildHasher.hash_one((folder, &name))).u64(..);
-            sample.offer(Entry { draw, name, is_link: kind.is_symlink() });
-        }
-        self.has_ignore_file |= count == limit && path.join(".gitignore").is_file();
-        count
-    }
-}
-
-/// The entries with the lowest draws. A draw depends on the path alone, so the file system's order does not matter.
-struct Sample {
-    kept: BinaryHeap<Entry>,
-    capacity: usize,
-    offered: usize,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    draw: u64,
-    name: String,
-    is_link: bool,
-}
-
-impl Sample {
-    fn new(capacity: usize) -> Self {
-        Self { kept: BinaryHeap::new(), capacity, offered: 0 }
-    }
-
-    fn offer(&mut self, entry: Entry) {
-        self.offered += 1;
-        if self.kept.len() < self.capacity {
-            self.kept.push(entry);
-        } else if let Some(mut highest) = self.kept.peek_mut().filter(|highest| entry < **highest) {
-            *highest = entry;
-        }
-    }
-
-    fn into_entries(self) -> impl Iterator<Item = Entry> {
-        self.kept.into_sorted_vec().into_iter()
-    }
-
-    fn into_files(self, folder: &str, rules: &Rules) -> impl Iterator<Item = File> {
-        let stands_for = self.offered as f64 / self.kept.len().max(1) as f64;
-        self.into_entries()
-            .map(move |entry| File { path: format!("{folder}{}", entry.name), stands_for, is_link: entry.is_link })
-            .filter(|file| !rules.ignores(&file.path, false))
+    fn may_enter(&mut self, folder: &Path) -> bool {
+        !is_foreign(folder)
+            && ignore_rules::check_gitignore(&self.root, folder).map_err(|it| self.problems.push(it)).is_ok_and(
+                |bytes| {
+                    self.ignore_bytes += bytes;
+                    bytes == 0 || self.ignore_bytes <= MAX_IGNORE_BYTES
+                },
+            )
     }
 }

@@ -7,6 +7,7 @@ mod stack;
 mod subject;
 pub mod terms;
 
+pub use fit::spellings::is_technology;
 pub use fit::{ProjectRanking, RankedSkill, is_workflow};
 pub use relevance::{Relevance, relevance};
 pub use search::{SearchIndex, SkillBodies};

@@ -65,23 +65,23 @@ fn a_projects_secrets_reach_no_request_file_or_output() {
 #[test]
 fn the_users_global_excludes_hold_in_a_repository() {
     let sandbox = Sandbox::with_library();
-    write(sandbox.project.join("CLAUDE.md"), "The client is Acme.");
-    write(sandbox.project.join("AGENTS.md"), "The rival is Zenith.");
+    write(sandbox.project.join("main.tf"), "provider \"hetzner\" {}");
+    write(sandbox.project.join("AGENTS.md"), "It runs on Kubernetes.");
     let request = || sandbox.run(&["select", "--dry-run"]).ok();
-    request().prints(&["Zenith"]);
+    request().prints(&["Kubernetes"]);
 
     link(write(sandbox.home.join("dotfiles/ignore"), "/AGENTS.md"), sandbox.home.join(".config/git/ignore"));
-    request().omits(&["Zenith"]).prints(&["Acme"]);
+    request().omits(&["Kubernetes"]).prints(&["hetzner"]);
 
     write(sandbox.home.join(".gitconfig"), "[core]\n\texcludesFile = ~/excludes\n");
-    write(sandbox.home.join("excludes"), "*.md\n!README.md");
-    request().omits(&["Zenith", "Acme"]).prints(&["Forwards logs"]);
+    write(sandbox.home.join("excludes"), "*.md\n*.tf\n!README.md");
+    request().omits(&["Kubernetes", "hetzner"]).prints(&["Forwards logs"]);
 
-    write(sandbox.project.join(".gitignore"), "!CLAUDE.md");
-    request().prints(&["Acme"]);
+    write(sandbox.project.join(".gitignore"), "!main.tf");
+    request().prints(&["hetzner"]);
 
     std::fs::remove_dir_all(sandbox.project.join(".git")).unwrap();
-    request().prints(&["Zenith"]);
+    request().prints(&["Kubernetes"]);
 }
 
 /// A repository that Git accepts, with Git on the PATH.
@@ -95,11 +95,11 @@ fn with_git() -> Sandbox {
 #[test]
 fn excludes_hold_wherever_git_is_told_of_them() {
     let sandbox = with_git();
-    write(sandbox.project.join("AGENTS.md"), "The rival is Zenith.");
+    write(sandbox.project.join("AGENTS.md"), "It runs on Kubernetes.");
     write(sandbox.home.join("my excludes"), "AGENTS.md");
     executable(sandbox.project.join("git"), b"#!/bin/sh\n: > ran");
     let request = || sandbox.run(&["select", "--dry-run"]).ok().prints(&["Forwards logs"]);
-    request().prints(&["Zenith"]);
+    request().prints(&["Kubernetes"]);
 
     let setting = "[core]\n\texcludesFile = \"~/my excludes\" # mine\n";
     write(sandbox.home.join("work.inc"), setting);
@@ -110,12 +110,12 @@ fn excludes_hold_wherever_git_is_told_of_them() {
         ("[includeIf \"gitdir:~/elsewhere/\"]\n\tpath = work.inc\n", false),
     ] {
         write(sandbox.home.join(".gitconfig"), config);
-        assert_eq!(request().stdout.contains("Zenith"), !is_excluded, "{config}");
+        assert_eq!(request().stdout.contains("Kubernetes"), !is_excluded, "{config}");
     }
 
     write(sandbox.project.join(".git/config"), "[core]\n\texcludesFile = .gitignore_local\n");
     write(sandbox.project.join(".gitignore_local"), "AGENTS.md");
-    request().omits(&["Zenith"]);
+    request().omits(&["Kubernetes"]);
     assert!(!sandbox.project.join("ran").exists());
 }
 
@@ -124,7 +124,59 @@ fn nothing_is_named_where_git_cannot_say_what_is_excluded() {
     let sandbox = with_git();
     fifo(&sandbox.project.join(".git/never-ends"));
     write(sandbox.project.join(".git/config"), "[include]\n\tpath = never-ends\n");
-    sandbox.run(&["select", "--dry-run"]).ok().omits(&["Forwards logs", "Cargo.toml"]);
+    let run = sandbox.run(&["select", "--dry-run"]).omits(&["Forwards logs", "Cargo.toml"]);
+    assert!(run.stdout.contains("(0 files)") || run.stderr.contains("`git config` gave no answer"), "{run:?}");
+}
+
+#[test]
+fn rules_ignore_case_where_git_does() {
+    let sandbox = with_git();
+    write(sandbox.project.join(".gitignore"), "clients/\n");
+    write(sandbox.project.join("web/.gitignore"), "rivals/\n");
+    write(sandbox.project.join("Clients/a.py"), "");
+    write(sandbox.project.join("web/Rivals/package.json"), r#"{"dependencies": {"left-pad": "1"}}"#);
+    write(sandbox.project.join(".git/config"), "[core]\n\tignorecase = false\n");
+    sandbox.run(&["select", "--dry-run", "--json"]).ok().prints(&["Clients", "left-pad"]);
+    write(sandbox.project.join(".git/config"), "[core]\n\tignorecase = true\n");
+    sandbox.run(&["select", "--dry-run", "--json"]).ok().prints(&["tokio"]).omits(&["Clients", "Rivals", "left-pad"]);
+}
+
+#[test]
+fn passwords_hosts_and_numbers_in_prose_are_not_sent_but_technologies_are() {
+    let private = "Call +1 415 555 0134 if db.corp.internal:5432 is down.\n\nThe password on staging is `Winter2026!`\n\n\
+        Das Passwort lautet monkey\n\n## Credentials\n\nThese are for the whole team.\n\n- admin / dragon\n\n";
+    let technical = "Render pass: built on wgpu\n\nLogin: Keycloak with OIDC\n\nall checks must pass: Ruff, mypy\n\n";
+    let filler = "It forwards logs to storage. ".repeat(40);
+    for (file, opening) in [("README.md", ""), ("README.md", &filler), ("AGENTS.md", "")] {
+        let sandbox = Sandbox::with_library();
+        write(sandbox.project.join(file), format!("{opening}\n\n{private}{technical}"));
+        let run = sandbox.run(&["select", "--dry-run", "--json"]).ok();
+        let run = run.prints(&["wgpu", "Keycloak", "OIDC", "Ruff", "mypy"]);
+        run.omits(&["555", "0134", "corp", "5432", "Winter", "monkey", "dragon"]);
+    }
+}
+
+#[test]
+fn only_the_context_file_that_pi_loads_is_read_wherever_the_command_starts() {
+    let sandbox = Sandbox::with_library();
+    write(sandbox.project.join("AGENTS.md"), "It runs on Kubernetes.");
+    write(sandbox.project.join("AGENTS.override.md"), "It runs on Heroku.");
+    let run = sandbox.run_in(&sandbox.project.join("src"), &["select", "--dry-run", "--json"]);
+    run.ok().prints(&["Heroku", "Forwards logs"]).omits(&["Kubernetes"]);
+}
+
+#[test]
+fn any_readme_or_none_is_summarised_beside_a_broken_manifest() {
+    for (name, text) in
+        [("README.rst", "Sells tea"), ("readme.md", "Sells tea"), ("README.md", "潮汐预报工具"), ("a.c", "")]
+    {
+        let sandbox = Sandbox::with_library();
+        std::fs::remove_file(sandbox.project.join("README.md")).unwrap();
+        write(sandbox.project.join(name), text);
+        write(sandbox.project.join("package.json"), "{ not json");
+        write(sandbox.project.join("node_modules/a/package.json"), r#"{"dependencies": {"left-pad": "1"}}"#);
+        sandbox.run(&["select", "--dry-run", "--json"]).ok().prints(&[text, "tokio"]).omits(&["left-pad"]);
+    }
 }
 
 #[test]

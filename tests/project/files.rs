@@ -63,10 +63,21 @@ fn a_linked_worktree_and_a_submodule_obey_their_excludes() {
 fn nothing_is_named_under_rules_that_are_too_long_to_read() {
     let rules = format!("{}mine.txt", "# padding\n".repeat(60_000));
     let root = folder(&[(".git/HEAD", ""), ("a/.gitignore", &rules), ("a/b/mine.txt", ""), ("main.c", "")]);
-    assert_eq!(summarise(root.path()).files, ["main.c"]);
-    for below in ["a", "a/b"] {
-        assert_eq!(summarise(&root.path().join(below)).file_count, 0, "{below}");
+    for (below, files) in [("", &["main.c"][..]), ("a", &[]), ("a/b", &[])] {
+        let summary = summarise(&root.path().join(below));
+        assert_eq!(summary.files, files, "{below}");
+        let [problem] = &summary.problems[..] else { panic!("{:?}", summary.problems) };
+        assert!(problem.cause.contains(".gitignore") && problem.cause.contains("512 KiB"), "{problem}");
+        assert!(problem.next_step.is_some() && !summary.is_empty());
     }
+}
+
+#[test]
+fn a_manifest_in_mid_merge_is_a_problem() {
+    let merging = "{\n<<<<<<< HEAD\n\"name\": \"a\"\n=======\n\"name\": \"b\"\n>>>>>>> theirs\n}";
+    let summary = summary_of(&[("package.json", merging), ("examples/a/package.json", merging)]);
+    let [problem] = &summary.problems[..] else { panic!("{:?}", summary.problems) };
+    assert!(problem.to_string().ends_with("package.json: it has merge conflict markers. Resolve the conflict"));
 }
 
 #[test]
@@ -99,7 +110,7 @@ fn languages_go_by_share_and_headers_by_their_company() {
 }
 
 #[test]
-fn a_crowded_folder_is_sampled_alike_whatever_its_order() {
+fn a_crowded_folder_is_listed_alike_whatever_its_order() {
     let names: Vec<_> = (0..3_000).map(|n| format!("data/{n}.{}", if n % 4 == 0 { "sql" } else { "py" })).collect();
     let mut files: Vec<_> = names.iter().map(|name| (name.as_str(), "")).collect();
     files.extend([("data/requirements.txt", "polars"), ("zoo/main.go", "")]);
@@ -107,8 +118,8 @@ fn a_crowded_folder_is_sampled_alike_whatever_its_order() {
     files.reverse();
     assert_eq!(summary_of(&files).files, summary.files);
 
-    assert!(summary.files.len() < 1_100 && summary.files.contains(&"zoo/main.go".into()));
-    assert_eq!(summary.file_count, 3_002);
+    assert!(!summary.has_more_files && summary.files.contains(&"zoo/main.go".into()));
+    assert_eq!(summary.files.len(), 3_002);
     assert_eq!(summary.manifests[0].dependencies, ["polars"]);
     assert!((summary.languages[0].share - 0.75).abs() < 0.05, "{:?}", summary.languages);
 }
@@ -119,15 +130,16 @@ fn a_sprawling_area_does_not_hide_the_others() {
     for n in 0..16_900 {
         write(root.path(), &format!("archive/{}/{}/page.html", n / 130, n % 130), "");
     }
+    (0..130).for_each(|n| write(root.path(), &format!("archive/{n}/go.mod"), ""));
     for n in 0..100 {
         write(root.path(), &format!("packages/{n}/package.json"), "{}");
         write(root.path(), &format!("packages/{n}/src/index.ts"), "");
     }
     let summary = summarise(root.path());
     let counts: Vec<_> = summary.languages.iter().map(|l| (l.name.as_str(), l.files)).collect();
-    assert!(summary.files.len() < 16_900, "the walk was not cut short");
-    assert_eq!(counts, [("HTML", 16_900), ("TypeScript", 100), ("Java", 1)]);
-    assert_eq!(summary.manifests.len(), 100);
+    assert!(summary.has_more_files && summary.files.len() < 16_900, "the walk was not cut short");
+    assert!(matches!(counts[..], [("HTML", 14_000..), ("TypeScript", 100), ("Java", 1)]), "{counts:?}");
+    assert_eq!(summary.manifests.len(), 230, "every member's manifest is found, in the sprawling area too");
 }
 
 #[test]
@@ -144,6 +156,7 @@ fn a_broken_manifest_spoils_nothing_else() {
     let summary = summary_of(&[("package.json", "{ <<<<<<< HEAD"), ("api/requirements.txt", "flask")]);
     let found: Vec<_> = summary.manifests.iter().map(|m| (m.path.as_str(), m.dependencies.join(" "))).collect();
     assert_eq!(found, [("package.json", String::new()), ("api/requirements.txt", "flask".into())]);
+    assert_eq!(summary.problems, []);
 }
 
 #[test]

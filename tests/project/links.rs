@@ -31,6 +31,27 @@ fn none_leads_out_of_the_project_or_to_an_ignored_file() {
 }
 
 #[test]
+fn a_context_file_is_followed_only_within_the_project() {
+    let outer = folder(&[("private.md", "confidential"), ("a/notes.md", "Use uv."), ("b/CLAUDE.md", "Use pip.")]);
+    symlink("notes.md", outer.path().join("a/AGENTS.md")).unwrap();
+    symlink("../private.md", outer.path().join("b/AGENTS.md")).unwrap();
+    assert_eq!(["a", "b"].map(|name| agent_notes(&outer.path().join(name))), ["Use uv.", ""]);
+}
+
+#[test]
+fn ignore_files_that_never_end_are_not_opened() {
+    let outer = folder(&[("app/a/x.c", ""), ("app/b/c/x.c", ""), ("app/b/x.c", "")]);
+    let pipes = [".gitignore", "app/a/.gitignore"];
+    assert!(std::process::Command::new("mkfifo").args(pipes).current_dir(&outer).status().unwrap().success());
+    symlink("../../../.gitignore", outer.path().join("app/b/c/.gitignore")).unwrap();
+    let summary = summarise(&outer.path().join("app"));
+    assert_eq!(summary.files, ["b/x.c"]);
+    let problems: Vec<_> = summary.problems.iter().map(ToString::to_string).collect();
+    assert!(problems[0].contains("a/.gitignore") && problems[0].contains("not a regular file"), "{problems:?}");
+    assert!(problems[1].contains("c/.gitignore") && problems[1].contains("a link out of"), "{problems:?}");
+}
+
+#[test]
 fn one_within_the_project_is_read() {
     let root = folder(&[("site/index.md", "Tide tables.")]);
     symlink("site/index.md", root.path().join("README.md")).unwrap();

@@ -1,5 +1,6 @@
 //! Finding a project's root, summarising it and rendering the summary.
 
+mod allow_list;
 mod files;
 #[cfg(unix)]
 mod links;
@@ -12,7 +13,8 @@ mod secrets;
 use std::fs;
 use std::path::Path;
 
-use skillsift::project::{Summary, find_root, is_project, repository_root, summarise};
+use skillsift::project::{Summary, Vocabulary, agent_notes, find_root, is_project, repository_root, summarise};
+use skillsift::rank::is_technology;
 use skillsift::redact::redact;
 use skillsift::tokens;
 use tempfile::TempDir;
@@ -31,6 +33,11 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 
 fn summary_of(files: &[(&str, &str)]) -> Summary {
     summarise(folder(files).path())
+}
+
+/// What a model is told, where a skill named `frobnitz-basics` is installed.
+fn sent(summary: &Summary, max_tokens: usize) -> String {
+    summary.render(max_tokens, &Vocabulary::new(is_technology, ["frobnitz-basics"]))
 }
 
 /// Put together here, so that scanners do not take this file for a leak.

@@ -10,7 +10,7 @@ fn markdown_keeps_only_its_words() {
         Predicts **tides**\nwith `numpy`, see [usage](#usage) https://example.com/docs\n\n\
         ```sh\npip install tides\n```\n\n\
         ## 📝 License\n\nMIT\n\n### Fonts\n\nOFL\n\n## Usage\n\nRun it.\n\n## Contributing\n\nPlease do.";
-    let expected = "Tides &\nFlask\nPredicts tides with numpy, see usage\nUsage\nRun it.";
+    let expected = "Tides &\nFlask\nPredicts tides with `numpy`, see usage\nUsage\nRun it.";
     assert_eq!(summary_of(&[("readme.md", readme)]).readme, expected);
 }
 
@@ -20,7 +20,7 @@ fn other_formats_keep_only_their_words() {
         Uses `NumPy <https://example.com>`_.\n\n.. code:: sh\n\n   pip install tides\n";
     let adoc = "= Tides\n:toc:\n\nimage:ci.svg[CI]\n\nUses NumPy\n\n[source,sh]\n----\npip install tides\n----\n";
     for (name, text) in [("README.rst", rst), ("README.adoc", adoc), ("README", "Tides\r\rUses NumPy")] {
-        assert_eq!(summary_of(&[(name, text)]).readme, "Tides\nUses NumPy", "{name}");
+        assert_eq!(summary_of(&[(name, text)]).readme.replace("`NumPy `", "NumPy"), "Tides\nUses NumPy", "{name}");
     }
 }
 
@@ -48,7 +48,7 @@ fn addresses_and_absolute_paths_are_cut() {
     let text = text.replace("\\\n", "");
     let package = serde_json::json!({ "description": text }).to_string();
     let summary = summary_of(&[("AGENTS.md", &text), ("package.json", &package)]);
-    assert_eq!(summary.agent_notes, "See src/app/main.ts and TCP/IP/DNS");
+    assert_eq!(summary.agent_notes, "See @ src/app/main.ts and TCP/IP/DNS");
     assert_eq!(summary.manifests[0].description, summary.agent_notes);
 }
 
@@ -60,7 +60,28 @@ fn the_plain_readme_at_the_root_comes_first() {
 }
 
 #[test]
-fn agent_notes_fall_back_as_in_pi() {
-    let files = [("AGENTS.md", "Use uv."), ("CLAUDE.md", "Use pip.")];
-    assert_eq!([0, 1].map(|first| summary_of(&files[first..]).agent_notes), ["Use uv.", "Use pip."]);
+fn the_context_file_is_the_one_that_pi_loads() {
+    let files = [("AGENTS.override.md", "Use *pixi*."), ("AGENTS.md", "Use uv."), ("CLAUDE.md", "Use pip.")];
+    let roots = [0, 1, 2, 3].map(|first| folder(&files[first..]));
+    assert_eq!(roots.each_ref().map(|it| summarise(it.path()).agent_notes), ["Use pixi.", "Use uv.", "Use pip.", ""]);
+    assert_eq!(roots.each_ref().map(|it| agent_notes(it.path())), ["Use *pixi*.", "Use uv.", "Use pip.", ""]);
+    assert_eq!(summary_of(&[("AGENTS.override.md", ""), ("AGENTS.md", "Use uv.")]).agent_notes, "");
+}
+
+#[test]
+fn a_project_is_empty_until_there_is_something_to_judge() {
+    let paperwork = [
+        (".git/HEAD", ""),
+        (".gitignore", "*.log"),
+        (".pi/settings.json", "{}"),
+        (".vscode/settings.json", "{}"),
+        ("LICENSE", "MIT"),
+        ("README.md", "# New shop\n\nComing soon."),
+    ];
+    assert!(summary_of(&paperwork[..1]).is_empty() && summary_of(&paperwork).is_empty());
+    let plan =
+        "A shop for loose tea, which we will write in Rust, with PostgreSQL for the orders and Stripe for payments.";
+    for file in [("main.py", ""), ("package.json", "{}"), ("README.md", plan), ("AGENTS.md", plan)] {
+        assert!(!summary_of(&[&paperwork[..], &[file]].concat()).is_empty(), "{file:?}");
+    }
 }

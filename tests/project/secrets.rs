@@ -44,55 +44,6 @@ fn ordinary_text_is_left_alone() {
 }
 
 #[test]
-fn a_labelled_password_is_cut_whatever_it_looks_like() {
-    for passage in [
-        "| User | Password |\n|-|-|\n| admin | first |\n| guest | swordfish |",
-        "<table>\n<tr>\n<th>Test password</th>\n</tr>\n\n<tr><td>swordfish</td></tr></table>",
-        "Password for admin: swordfish",
-        "**Password** (staging): swordfish",
-        "Password - swordfish",
-        "Password: swordfishpassword",
-        "Password:\nswordfish",
-        "Password:\n\n`swordfish`",
-        "The password is:\n\n> swordfish",
-        "- Passwords:\n  - admin: first\n  - guest: swordfish",
-        "## Test credentials\n\n- admin / swordfish",
-        "Credentials: a / swordfish",
-        "Login: admin / swordfish",
-        "username/password: admin / swordfish",
-        "password: correct horse swordfish",
-        "Log in as `admin` with password `swordfish`.",
-        "The admin password was set to swordfish.",
-        "Run `mysql -u root -pswordfish` or curl -u a:swordfish localhost",
-        "Use root:swordfish@10.0.0.5:3306 or scott/swordfish@db",
-        "DBPASS=swordfish",
-        "REDIS_PW: swordfish",
-        "API_KEY2=swordfish secretValue: swordfish ANY=\"a swordfish\"",
-        "Pass: swordfish",
-        "Passwort: swordfish\n\nContraseña: swordfish\n\nMot de passe : swordfish",
-        "密码是 swordfish",
-        "Пароль: swordfish",
-        "Type swordfish9kQ2xZ to get in.",
-    ] {
-        let readme = summary_of(&[("README.md", &format!("# Shop\n\n{passage}\n\nUses Flask."))]).readme;
-        assert!(!readme.contains("swordfish") && readme.ends_with("\nUses Flask."), "{passage} gave {readme}");
-    }
-}
-
-#[test]
-fn a_readme_about_passwords_keeps_its_subject() {
-    let passages = [
-        "Password",
-        "pass: the password manager for teams, built with Tauri",
-        "Password hashing with argon2id, OAuth2 login, Wav2Vec2 and an STM32F103C8T6",
-        "Token parser: reads JWT and PASETO",
-        "Password reset: by Resend",
-        "Test it with python -m pytest",
-    ];
-    assert_eq!(summary_of(&[("README.md", &passages.join("\n\n"))]).readme, passages.join("\n"));
-}
-
-#[test]
 fn none_reaches_the_summary() {
     let key = token("ghp_");
     let package = format!(

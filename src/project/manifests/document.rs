@@ -4,8 +4,8 @@
 
 use serde_json::{Map, Value};
 
-use super::source::{self, Comments};
-use crate::project::Manifest;
+use super::source::before;
+use crate::project::summary::Manifest;
 
 const MAX_YAML_NODES: usize = 50_000;
 
@@ -14,8 +14,7 @@ pub struct Document(Value);
 impl Document {
     /// With comments and trailing commas, as editors allow them.
     pub fn json(text: &str) -> Option<Self> {
-        let relaxed = || serde_json::from_str(&without_trailing_commas(&source::uncommented(text, Comments::Slashes)));
-        serde_json::from_str(text).or_else(|_| relaxed()).ok().map(Self)
+        jsonc_parser::parse_to_serde_value(text, &Default::default()).ok().map(Self)
     }
 
     pub fn toml(text: &str) -> Option<Self> {
@@ -40,7 +39,7 @@ impl Document {
         for line in text.lines().filter(|line| !line.trim_start().starts_with(['#', ';'])) {
             let line = line.split_once(" # ").map_or(line, |(content, _)| content);
             if let Some(header) = line.strip_prefix('[') {
-                section = super::before(header, &[']']);
+                section = before(header, &[']']);
             } else if let Some((_, _, value)) = entries.last_mut().filter(|_| line.starts_with([' ', '\t'])) {
                 value.extend(["\n", line.trim()]);
             } else if !line.is_empty() {
@@ -102,8 +101,4 @@ fn children<'a>(value: &'a Value, step: &str) -> Vec<&'a Value> {
         ("*", Value::Object(entries)) => entries.values().collect(),
         _ => value.get(step).into_iter().collect(),
     }
-}
-
-fn without_trailing_commas(json: &str) -> String {
-    source::regex!(r#"("(?:[^"\\]|\\.)*"?)|,[ \t\n]*([\]}])"#).replace_all(json, "$1$2").into_owned()
 }

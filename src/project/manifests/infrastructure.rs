@@ -4,9 +4,9 @@ use regex::Captures;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::Document;
-use super::source::{Comments, all, regex, uncommented};
-use super::{before, repository_name};
-use crate::project::Manifest;
+use super::source::{Comments, all, before, repository_name, uncommented};
+use crate::project::ascii_regex::ascii_regex;
+use crate::project::summary::Manifest;
 
 /// Keeps variables that are made of variables from growing without end.
 const MAX_REFERENCE_BYTES: usize = 255;
@@ -51,7 +51,7 @@ fn expand(word: &str, values: &FxHashMap<&str, String>) -> String {
         known.or(found.get(2).map(|default| default.as_str())).unwrap_or("$").to_owned()
     };
     let word = word[..word.floor_char_boundary(MAX_REFERENCE_BYTES)].trim_matches(['"', '\'']);
-    let mut expanded = regex!(r"\$\{?(\w+)(?::?-([^}]*)\}|[^${}]*\})?").replace_all(word, value).into_owned();
+    let mut expanded = ascii_regex!(r"\$\{?(\w+)(?::?-([^}]*)\}|[^${}]*\})?").replace_all(word, value).into_owned();
     expanded.truncate(expanded.floor_char_boundary(MAX_REFERENCE_BYTES));
     expanded
 }
@@ -68,9 +68,9 @@ fn image_name(reference: &str) -> String {
 /// Providers, registry modules and the types of resources.
 pub fn terraform(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::Hcl);
-    let mut dependencies = all(regex!(r#"^\s*provider\s+"?([\w-]+)"?\s*\{"#), &code);
-    dependencies.extend(all(regex!(r#"(?:^|[{,])\s*source\s*=\s*"([\w-]+/[\w-]+(?:/[\w-]+)?)(?:"|//)"#), &code));
-    dependencies.extend(all(regex!(r#"^[ \t]*resource\s+"?([\w-]+)"?\s+"?[\w-]+"?\s*\{"#), &code));
+    let mut dependencies = all(ascii_regex!(r#"^\s*provider\s+"?([\w-]+)"?\s*\{"#), &code);
+    dependencies.extend(all(ascii_regex!(r#"(?:^|[{,])\s*source\s*=\s*"([\w-]+/[\w-]+(?:/[\w-]+)?)(?:"|//)"#), &code));
+    dependencies.extend(all(ascii_regex!(r#"^[ \t]*resource\s+"?([\w-]+)"?\s+"?[\w-]+"?\s*\{"#), &code));
     Some(Manifest { dependencies, ..Manifest::default() })
 }
 

@@ -1,8 +1,8 @@
 //! npm, pnpm and Deno.
 
-use super::before;
 use super::document::Document;
-use crate::project::Manifest;
+use super::source::before;
+use crate::project::summary::Manifest;
 
 pub fn package(text: &str) -> Option<Manifest> {
     let json = Document::json(text)?;

@@ -2,10 +2,10 @@
 
 use roxmltree::Node;
 
-use super::before;
 use super::document::Document;
-use super::source::{Comments, all, first, regex, uncommented};
-use crate::project::Manifest;
+use super::source::{Comments, all, before, first, uncommented};
+use crate::project::ascii_regex::ascii_regex;
+use crate::project::summary::Manifest;
 
 pub fn maven(text: &str) -> Option<Manifest> {
     let text = without_dtd(text);
@@ -33,7 +33,7 @@ pub fn maven(text: &str) -> Option<Manifest> {
 
 /// Without a DOCTYPE and the entities that it would define, which could expand without end.
 fn without_dtd(xml: &str) -> String {
-    let declared = regex!(r"(&(?:lt|gt|amp|quot|apos);)|&[\w.-]+;|<!DOCTYPE[^>\[]*(?:\[[^\]]*\]?\s*)?>?");
+    let declared = ascii_regex!(r"(&(?:lt|gt|amp|quot|apos);)|&[\w.-]+;|<!DOCTYPE[^>\[]*(?:\[[^\]]*\]?\s*)?>?");
     declared.replace_all(xml.trim_start(), "$1").into_owned()
 }
 
@@ -46,17 +46,18 @@ fn child_text<'a>(node: Node<'a, '_>, name: &str) -> &'a str {
 pub fn gradle(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::Slashes);
     let mut manifest = Manifest {
-        name: first(regex!(r#"rootProject\.name\s*=\s*["']([^"'\n]+)"#), &code),
-        tools: all(regex!(r#"\b(?:id|apply[ (]plugin\s*[:=])[ \t(]*["']([\w.-]+)["']"#), &code),
+        name: first(ascii_regex!(r#"rootProject\.name\s*=\s*["']([^"'\n]+)"#), &code),
+        tools: all(ascii_regex!(r#"\b(?:id|apply[ (]plugin\s*[:=])[ \t(]*["']([\w.-]+)["']"#), &code),
         ..Manifest::default()
     };
-    let kotlin_plugins = all(regex!(r#"^\s*(?:plugins\s*\{\s*)?kotlin\("([\w.-]+)"#), &code);
+    let kotlin_plugins = all(ascii_regex!(r#"^\s*(?:plugins\s*\{\s*)?kotlin\("([\w.-]+)"#), &code);
     manifest.tools.extend(kotlin_plugins.iter().map(|plugin| format!("org.jetbrains.kotlin.{plugin}")));
-    let declaration = regex!(concat!(
+    let declaration = ascii_regex!(concat!(
         r#"\b(\w*(?:mplementation|Api|api|ompile|Only|rocessor)|classpath|kapt|ksp|mavenBom)[\s(\[]+(?:\w*latform[ (]+)?"#,
         r#"((?:(?:\w+\s*[:=]\s*)?["'][^"'\n]*["']?(?:\s*,\s*)?)+)"#
     ));
-    let package = regex!(r#"["']([\w.-]+):([\w.-]+)|group\s*[:=]\s*["']([\w.-]+)["'],\s*name\s*[:=]\s*["']([\w.-]+)"#);
+    let package =
+        ascii_regex!(r#"["']([\w.-]+):([\w.-]+)|group\s*[:=]\s*["']([\w.-]+)["'],\s*name\s*[:=]\s*["']([\w.-]+)"#);
     for (configuration, arguments) in all(declaration, &code).iter().filter_map(|found| found.split_once(':')) {
         let is_tool = configuration == "classpath" || configuration.to_lowercase().contains("test");
         if is_tool { &mut manifest.tools } else { &mut manifest.dependencies }.extend(all(package, arguments));
@@ -83,10 +84,11 @@ pub fn version_catalog(text: &str) -> Option<Manifest> {
 
 pub fn sbt(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::Slashes);
-    let mut manifest = Manifest { name: first(regex!(r#"\bname\s*:=\s*"([^"]+)"#), &code), ..Manifest::default() };
+    let mut manifest =
+        Manifest { name: first(ascii_regex!(r#"\bname\s*:=\s*"([^"]+)"#), &code), ..Manifest::default() };
     for line in code.lines() {
         let is_tool = ["addSbtPlugin", "% Test", "% \"test\""].iter().any(|mark| line.contains(mark));
-        let packages = all(regex!(r#""([\w.-]+)"\s*%+\s*"([\w.-]+)"\s*%"#), line);
+        let packages = all(ascii_regex!(r#""([\w.-]+)"\s*%+\s*"([\w.-]+)"\s*%"#), line);
         if is_tool { &mut manifest.tools } else { &mut manifest.dependencies }.extend(packages);
     }
     Some(manifest)
@@ -94,7 +96,7 @@ pub fn sbt(text: &str) -> Option<Manifest> {
 
 pub fn clojure(text: &str) -> Option<Manifest> {
     let code: Vec<_> = text.lines().map(|line| before(line, &[';'])).collect();
-    let dependencies = all(regex!(r#"([\w./-]+)\s+\{:(?:mvn|git)/|\[([\w./-]+)\s+"[0-9]"#), &code.join("\n"));
+    let dependencies = all(ascii_regex!(r#"([\w./-]+)\s+\{:(?:mvn|git)/|\[([\w./-]+)\s+"[0-9]"#), &code.join("\n"));
     Some(Manifest { dependencies, ..Manifest::default() })
 }
 

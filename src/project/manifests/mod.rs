@@ -11,8 +11,11 @@ mod source;
 
 use rustc_hash::FxHashSet;
 
-use super::walk::Listing;
-use super::{Manifest, private, split_path};
+use super::paths::{clean_path, split_path};
+use super::prose;
+use super::summary::Manifest;
+use super::walk::ProjectFiles;
+use crate::error::Error;
 use crate::{redact, text};
 
 const MAX_MANIFEST_BYTES: u64 = 512 * 1024;
@@ -28,15 +31,15 @@ const EXAMPLE_FOLDERS: &[&str] =
 const FIXTURE_FOLDERS: &[&str] =
     &["fixture", "fixtures", "__fixtures__", "test-fixtures", "testdata", "test-data", "test_data", "__mocks__"];
 
-/// `None` where the text does not parse.
-type Reader = fn(&str) -> Option<Manifest>;
+/// Reads one format. The result is `None` if the text does not parse.
+type ManifestParser = fn(&str) -> Option<Manifest>;
 
 pub fn is_manifest(name: &str) -> bool {
     format_of("", name).is_some()
 }
 
 /// The ecosystem and the reader for a file.
-fn format_of(folder: &str, name: &str) -> Option<(&'static str, Reader)> {
+fn format_of(folder: &str, name: &str) -> Option<(&'static str, ManifestParser)> {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let in_folder = |wanted: &str| split_path(folder).1 == wanted;
     Some(match (stem, extension) {
@@ -108,27 +111,41 @@ fn format_of(folder: &str, name: &str) -> Option<(&'static str, Reader)> {
     })
 }
 
-/// Shallowest first. One that cannot be read or parsed keeps its path, which is evidence too.
-pub fn read_all(listing: &Listing) -> Vec<Manifest> {
-    let found = listing.files.iter().filter_map(|file| {
-        let (folder, name) = split_path(&file.path);
+/// The manifests, shallowest first, and an error for each that is in mid-merge.
+/// One that cannot be read or parsed keeps its path, which is evidence too.
+pub fn read_all(project: &ProjectFiles) -> (Vec<Manifest>, Vec<Error>) {
+    let found = project.paths.iter().filter_map(|path| {
+        let (folder, name) = split_path(path);
         let format = format_of(folder, name).filter(|_| !lies_in(folder, FIXTURE_FOLDERS))?;
-        Some((file, format, lies_in(folder, EXAMPLE_FOLDERS)))
+        Some((path, format, lies_in(folder, EXAMPLE_FOLDERS)))
     });
-    let (examples, own): (Vec<_>, Vec<_>) = found.partition(|(_, _, is_example)| *is_example);
-    let chosen = own.into_iter().take(MAX_MANIFESTS).chain(examples.into_iter().take(MAX_EXAMPLE_MANIFESTS));
+    let mut found: Vec<_> = found.collect();
+    found.sort_by_cached_key(|(path, ..)| path.matches('/').count());
 
-    let mut bytes = 0;
-    let mut manifests = Vec::new();
-    for (file, (ecosystem, read), is_example) in chosen {
-        let source = (bytes < MAX_TOTAL_BYTES).then(|| listing.read(file, MAX_MANIFEST_BYTES)).flatten();
-        bytes += source.as_ref().map_or(0, String::len);
-        let parsed = source.as_deref().and_then(read);
-        let path = redact::clean_path(&file.path);
-        manifests.push(Manifest { path, ecosystem, is_example, ..cleaned(parsed.unwrap_or_default()) });
+    let (mut bytes, mut own, mut examples) = (0, 0, 0);
+    let (mut manifests, mut conflicts) = (Vec::new(), Vec::new());
+    for (path, (ecosystem, parse), is_example) in found {
+        let (count, limit) =
+            if is_example { (&mut examples, MAX_EXAMPLE_MANIFESTS) } else { (&mut own, MAX_MANIFESTS) };
+        *count += 1;
+        if *count > limit {
+            continue;
+        }
+        let source = (bytes < MAX_TOTAL_BYTES).then(|| project.read(path, MAX_MANIFEST_BYTES)).flatten();
+        let source = source.unwrap_or_default();
+        bytes += source.len();
+        if !is_example && ["<<<<<<<", ">>>>>>>"].iter().all(|mark| source.lines().any(|line| line.starts_with(mark))) {
+            let file = project.root.join(clean_path(path));
+            conflicts.push(Error::at(&file, "it has merge conflict markers").next("Resolve the conflict"));
+        }
+        manifests.push(Manifest {
+            path: clean_path(path),
+            ecosystem,
+            is_example,
+            ..cleaned(parse(&source).unwrap_or_default())
+        });
     }
-    manifests.sort_by_cached_key(|manifest| (manifest.path.matches('/').count(), manifest.path.clone()));
-    manifests
+    (manifests, conflicts)
 }
 
 fn lies_in(folder: &str, names: &[&str]) -> bool {
@@ -136,10 +153,11 @@ fn lies_in(folder: &str, names: &[&str]) -> bool {
 }
 
 fn cleaned(manifest: Manifest) -> Manifest {
-    let phrase = |raw: &str, max_chars| private::removed(&text::one_line(raw), max_chars);
+    let phrase =
+        |raw: &str, max_chars| text::clip(&prose::plain_line(&redact::clean_line(raw)), max_chars).into_owned();
     let keywords = manifest.keywords.iter().map(|keyword| phrase(keyword, MAX_NAME_CHARS));
     Manifest {
-        name: text::clip(&redact::clean(&manifest.name), MAX_NAME_CHARS).into_owned(),
+        name: text::clip(&redact::clean_line(&manifest.name), MAX_NAME_CHARS).into_owned(),
         description: phrase(&manifest.description, MAX_DESCRIPTION_CHARS),
         keywords: distinct(keywords.filter(|keyword| !keyword.is_empty())),
         dependencies: names(manifest.dependencies),
@@ -164,15 +182,4 @@ fn names(raw: Vec<String>) -> Vec<String> {
 fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
     let mut seen = FxHashSet::default();
     names.filter(|name| seen.insert(name.clone())).take(MAX_NAMES_IN_A_LIST).collect()
-}
-
-/// `text` up to the first of `ends`.
-fn before<'a>(text: &'a str, ends: &[char]) -> &'a str {
-    text.split(ends).next().unwrap_or(text)
-}
-
-/// The last part of a repository's address, without `.git`. Never its host, which may carry a password.
-fn repository_name(address: &str) -> String {
-    let path = address.split_once("://").map_or(address, |(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
-    split_path(before(path, &['?', '#']).trim_end_matches('/')).1.trim_end_matches(".git").to_owned()
 }

@@ -1,9 +1,9 @@
 //! Compiled languages: Rust, Go, Swift, Dart, C, C++ and Haskell.
 
 use super::document::Document;
-use super::source::{Comments, all, first, regex, uncommented};
-use super::{before, repository_name};
-use crate::project::Manifest;
+use super::source::{Comments, all, before, first, repository_name, uncommented};
+use crate::project::ascii_regex::ascii_regex;
+use crate::project::summary::Manifest;
 
 pub fn cargo(text: &str) -> Option<Manifest> {
     let toml = Document::toml(text)?;
@@ -42,14 +42,14 @@ fn without_major_version(module: &str) -> String {
 pub fn swift_package(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::Slashes);
     Some(Manifest {
-        name: first(regex!(r#"\bPackage\s*\(\s*name:\s*"([^"]+)"#), &code),
-        dependencies: repositories(all(regex!(r#"\.package\s*\([^)]*?\b(?:url|id):\s*"([^"]+)"#), &code)),
+        name: first(ascii_regex!(r#"\bPackage\s*\(\s*name:\s*"([^"]+)"#), &code),
+        dependencies: repositories(all(ascii_regex!(r#"\.package\s*\([^)]*?\b(?:url|id):\s*"([^"]+)"#), &code)),
         ..Manifest::default()
     })
 }
 
 pub fn xcode_project(text: &str) -> Option<Manifest> {
-    let dependencies = repositories(all(regex!(r#"repositoryURL = "([^"]+)"#), text));
+    let dependencies = repositories(all(ascii_regex!(r#"repositoryURL = "([^"]+)"#), text));
     Some(Manifest { dependencies, ..Manifest::default() })
 }
 
@@ -59,7 +59,7 @@ fn repositories(addresses: Vec<String>) -> Vec<String> {
 
 pub fn pods(text: &str) -> Option<Manifest> {
     let dependencies =
-        all(regex!(r#"^\s*(?:pod|\w+\.dependency)[ \t(]+["']([^"'/]+)"#), &uncommented(text, Comments::Ruby));
+        all(ascii_regex!(r#"^\s*(?:pod|\w+\.dependency)[ \t(]+["']([^"'/]+)"#), &uncommented(text, Comments::Ruby));
     Some(Manifest { dependencies, ..Manifest::default() })
 }
 
@@ -75,14 +75,14 @@ pub fn pubspec(text: &str) -> Option<Manifest> {
 
 pub fn cmake(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::CMake);
-    let packages = regex!(concat!(
+    let packages = ascii_regex!(concat!(
         r#"\b(?i-u:find_package|FetchContent_Declare|ExternalProject_Add)\s*\(\s*"?([\w+-]+)"#,
         r#"|\bpkg_(?:check_modules|search_module)\s*\((?:\s*[A-Z0-9_]+\s)+\s*"?([a-z][\w.+-]*)"#,
         r#"|\bCPMAddPackage\s*\(\s*(?:NAME\s+|"\w+:[\w.-]+/)([\w+-]+)"#
     ));
     Some(Manifest {
-        name: first(regex!(r#"^\s*(?i-u:project)\s*\(\s*"?([\w.+-]+)"#), &code),
-        description: first(regex!(r#"\bDESCRIPTION\s+"([^"$]+)""#), &code),
+        name: first(ascii_regex!(r#"^\s*(?i-u:project)\s*\(\s*"?([\w.+-]+)"#), &code),
+        description: first(ascii_regex!(r#"\bDESCRIPTION\s+"([^"$]+)""#), &code),
         dependencies: all(packages, &code),
         ..Manifest::default()
     })
@@ -91,7 +91,7 @@ pub fn cmake(text: &str) -> Option<Manifest> {
 /// Both `conanfile.txt` and `conanfile.py` refer to a package as `name/version`.
 pub fn conan(text: &str) -> Option<Manifest> {
     let dependencies =
-        all(regex!(r#"(?:^\s*|["'])([a-z][\w.+-]*)/(?:[0-9\[]|cci\.)"#), &uncommented(text, Comments::Hash));
+        all(ascii_regex!(r#"(?:^\s*|["'])([a-z][\w.+-]*)/(?:[0-9\[]|cci\.)"#), &uncommented(text, Comments::Hash));
     Some(Manifest { dependencies, ..Manifest::default() })
 }
 
@@ -103,8 +103,8 @@ pub fn vcpkg(text: &str) -> Option<Manifest> {
 pub fn meson(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::Hash);
     Some(Manifest {
-        name: first(regex!(r"\bproject\s*\(\s*'([^']+)"), &code),
-        dependencies: all(regex!(r"\b(?:dependency|subproject)\s*\(\s*'([^']+)"), &code),
+        name: first(ascii_regex!(r"\bproject\s*\(\s*'([^']+)"), &code),
+        dependencies: all(ascii_regex!(r"\b(?:dependency|subproject)\s*\(\s*'([^']+)"), &code),
         ..Manifest::default()
     })
 }
@@ -117,14 +117,14 @@ pub fn platformio(text: &str) -> Option<Manifest> {
 }
 
 pub fn bazel(text: &str) -> Option<Manifest> {
-    let dependencies = all(regex!(r#"^bazel_dep\(\s*name\s*=\s*"([^"]+)"#), text);
+    let dependencies = all(ascii_regex!(r#"^bazel_dep\(\s*name\s*=\s*"([^"]+)"#), text);
     Some(Manifest { dependencies, ..Manifest::default() })
 }
 
 pub fn cabal(text: &str) -> Option<Manifest> {
     let fields = Document::ini(text);
     // The list runs on until a line that holds another field.
-    let lists = all(regex!(r"(?i-u:build-depends):(.*(?:\n[ \t]+[^:\n]*$)*)"), text);
+    let lists = all(ascii_regex!(r"(?i-u:build-depends):(.*(?:\n[ \t]+[^:\n]*$)*)"), text);
     let items = lists.iter().flat_map(|list| list.split(','));
     Some(Manifest {
         name: fields.text("/name"),

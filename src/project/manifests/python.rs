@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::document::Document;
-use super::source::{Comments, all, first, regex, uncommented};
-use super::{before, repository_name};
-use crate::project::Manifest;
+use super::source::{Comments, all, before, first, repository_name, uncommented};
+use crate::project::ascii_regex::ascii_regex;
+use crate::project::summary::Manifest;
 
 pub fn pyproject(text: &str) -> Option<Manifest> {
     let toml = Document::toml(text)?;
@@ -28,7 +28,7 @@ pub fn pyproject(text: &str) -> Option<Manifest> {
 
 /// Of an extra's or a requirements file's name.
 pub fn is_for_development(name: &str) -> bool {
-    regex!(r"(?:^|[-_.])(?:test|lint|typing|develop|document|(?:dev|docs?)(?:$|[-_.]))").is_match(name)
+    ascii_regex!(r"(?:^|[-_.])(?:test|lint|typing|develop|document|(?:dev|docs?)(?:$|[-_.]))").is_match(name)
 }
 
 /// `None` for a file of which half is no requirement: it is prose that happens to bear the name.
@@ -62,7 +62,7 @@ fn direct_requirements(text: &str) -> Vec<&str> {
 pub fn setup_script(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::Hash);
     // A name and its value: a sum of variables, lists and tuples.
-    let assignment = regex!(concat!(
+    let assignment = ascii_regex!(concat!(
         r#"(\w+)(?:["']\s*:|(?::[ \w\[\]]+)?\s*\+?=)\s*"#,
         r#"((?:(?:\w+\b|[\[(](?:"[^"\n]*"|'[^'\n]*'|[^\[\]()"'])*[\])]?)(?:\s*\+\s*)?)+)"#
     ));
@@ -75,11 +75,11 @@ pub fn setup_script(text: &str) -> Option<Manifest> {
         let direct = values(&keywords.iter().copied().collect()).join(" ").to_lowercase();
         let variables = direct.split(|c: char| !c.is_alphanumeric() && !"_\"'".contains(c));
         let lists = values(&variables.chain(keywords.iter().copied()).collect());
-        packages(lists.iter().flat_map(|list| all(regex!(r#""([^"\n]*)"|'([^'\n]*)'"#), list)))
+        packages(lists.iter().flat_map(|list| all(ascii_regex!(r#""([^"\n]*)"|'([^'\n]*)'"#), list)))
     };
     Some(Manifest {
-        name: first(regex!(r#"\bname\s*=\s*["']([^"'\n]+)"#), &code),
-        description: first(regex!(r#"\bdescription\s*=[\s(]*(?:"([^"\n]+)|'([^'\n]+))"#), &code),
+        name: first(ascii_regex!(r#"\bname\s*=\s*["']([^"'\n]+)"#), &code),
+        description: first(ascii_regex!(r#"\bdescription\s*=[\s(]*(?:"([^"\n]+)|'([^'\n]+))"#), &code),
         dependencies: listed(&["install_requires", "requirements", "required", "requires"]),
         tools: listed(&["tests_require", "setup_requires"]),
         ..Manifest::default()
@@ -138,6 +138,7 @@ fn package(requirement: &str) -> Option<String> {
         return Some(before(&named.unwrap_or_else(|| repository_name(requirement)), &['@', '&', '[', ' ', '.']).into());
     }
     // After the name and its extras come only a version, an address, a marker, a comment or an option.
-    let grammar = regex!(r"\A(\w(?:[\w.-]*\w)?)\s*(?:\[[\w., -]*\]\s*)?(?:\z|[;@#\\]|--\w|\(?\s*(?:[<>=]|[!~]=))");
+    let grammar =
+        ascii_regex!(r"\A(\w(?:[\w.-]*\w)?)\s*(?:\[[\w., -]*\]\s*)?(?:\z|[;@#\\]|--\w|\(?\s*(?:[<>=]|[!~]=))");
     Some(grammar.captures(requirement)?[1].to_owned())
 }

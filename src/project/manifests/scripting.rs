@@ -1,9 +1,9 @@
 //! Ruby, PHP, Elixir, Gleam, R, Julia and task runners.
 
-use super::before;
 use super::document::Document;
-use super::source::{Comments, all, first, regex, uncommented};
-use crate::project::Manifest;
+use super::source::{Comments, all, before, first, uncommented};
+use crate::project::ascii_regex::ascii_regex;
+use crate::project::summary::Manifest;
 
 pub fn gemfile(text: &str) -> Option<Manifest> {
     let for_development = |line: &str| {
@@ -21,7 +21,7 @@ pub fn gemfile(text: &str) -> Option<Manifest> {
         } else if line == "end" {
             blocks.pop();
         }
-        let gems = all(regex!(r#"^gem[ \t(]+["']([^"']+)"#), line);
+        let gems = all(ascii_regex!(r#"^gem[ \t(]+["']([^"']+)"#), line);
         if is_tool { &mut manifest.tools } else { &mut manifest.dependencies }.extend(gems);
     }
     Some(manifest)
@@ -30,10 +30,10 @@ pub fn gemfile(text: &str) -> Option<Manifest> {
 pub fn gemspec(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::Ruby);
     Some(Manifest {
-        name: first(regex!(r#"\.name\s*=\s*["']([^"'\n]+)"#), &code),
-        description: first(regex!(r#"\.summary\s*=\s*(?:"([^"\n]+)|'([^'\n]+))"#), &code),
-        dependencies: all(regex!(r#"\.add_(?:runtime_)?dependency[\s(]+(?:["']|%q<)([\w.-]+)"#), &code),
-        tools: all(regex!(r#"\.add_development_dependency[\s(]+(?:["']|%q<)([\w.-]+)"#), &code),
+        name: first(ascii_regex!(r#"\.name\s*=\s*["']([^"'\n]+)"#), &code),
+        description: first(ascii_regex!(r#"\.summary\s*=\s*(?:"([^"\n]+)|'([^'\n]+))"#), &code),
+        dependencies: all(ascii_regex!(r#"\.add_(?:runtime_)?dependency[\s(]+(?:["']|%q<)([\w.-]+)"#), &code),
+        tools: all(ascii_regex!(r#"\.add_development_dependency[\s(]+(?:["']|%q<)([\w.-]+)"#), &code),
         ..Manifest::default()
     })
 }
@@ -53,12 +53,12 @@ pub fn composer(text: &str) -> Option<Manifest> {
 pub fn mix(text: &str) -> Option<Manifest> {
     let code = uncommented(text, Comments::Hash);
     let mut manifest = Manifest {
-        name: first(regex!(r"\bapp:\s*:(\w+)"), &code),
-        description: first(regex!(r#"\bdescription:?\s*"([^"\n]+)"#), &code),
+        name: first(ascii_regex!(r"\bapp:\s*:(\w+)"), &code),
+        description: first(ascii_regex!(r#"\bdescription:?\s*"([^"\n]+)"#), &code),
         ..Manifest::default()
     };
     let entries =
-        all(regex!(r#"\{\s*:(\w+)\s*,\s*((?:"[~>=< ]*[0-9]|@|git:|github:|path:|in_umbrella:)[^{}]*)"#), &code);
+        all(ascii_regex!(r#"\{\s*:(\w+)\s*,\s*((?:"[~>=< ]*[0-9]|@|git:|github:|path:|in_umbrella:)[^{}]*)"#), &code);
     for (name, options) in
         entries.iter().filter_map(|entry| entry.split_once(':')).filter(|(name, _)| !matches!(*name, "ok" | "error"))
     {
@@ -97,8 +97,8 @@ pub fn julia(text: &str) -> Option<Manifest> {
 
 /// Make's targets and just's recipes, without those that name a file or a pattern.
 pub fn targets(text: &str) -> Option<Manifest> {
-    let rules = regex!(r"^define\s(?s:.*?)(?:^endef|\z)").replace_all(text, "");
-    let scripts = all(regex!(r"^@?([A-Za-z][\w-]*)(?:[ \t]+[\w*+$][^:\n]*)?[ \t]*:(?:[^=:]|\z)"), &rules);
+    let rules = ascii_regex!(r"^define\s(?s:.*?)(?:^endef|\z)").replace_all(text, "");
+    let scripts = all(ascii_regex!(r"^@?([A-Za-z][\w-]*)(?:[ \t]+[\w*+$][^:\n]*)?[ \t]*:(?:[^=:]|\z)"), &rules);
     Some(Manifest { scripts, ..Manifest::default() })
 }
 

@@ -2,7 +2,8 @@
 
 use regex::Regex;
 
-pub(super) use crate::project::pattern::regex;
+use crate::project::ascii_regex::ascii_regex;
+use crate::project::paths::split_path;
 
 /// For each match, the groups that took part, joined by `:`.
 pub fn all(pattern: &Regex, text: &str) -> Vec<String> {
@@ -34,7 +35,7 @@ pub fn uncommented(text: &str, comments: Comments) -> String {
     macro_rules! outside_strings {
         // A string may end with its line: searching on for each missing quote would take quadratic time.
         ($comment:literal) => {
-            regex!(concat!(r#"("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?)|"#, $comment))
+            ascii_regex!(concat!(r#"("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?)|"#, $comment))
         };
     }
     let pattern = match comments {
@@ -45,4 +46,15 @@ pub fn uncommented(text: &str, comments: Comments) -> String {
         Comments::Hcl => outside_strings!(r"#.*|//.*|(?:^|[ \t])/\*(?s:.*?)(?:\*/|\z)"),
     };
     pattern.replace_all(text, "$1").into_owned()
+}
+
+/// `text` up to the first of `ends`.
+pub fn before<'a>(text: &'a str, ends: &[char]) -> &'a str {
+    text.split(ends).next().unwrap_or(text)
+}
+
+/// The last part of a repository's address, without `.git`. Never its host, which may carry a password.
+pub fn repository_name(address: &str) -> String {
+    let path = address.split_once("://").map_or(address, |(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
+    split_path(before(path, &['?', '#']).trim_end_matches('/')).1.trim_end_matches(".git").to_owned()
 }

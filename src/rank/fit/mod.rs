@@ -6,6 +6,7 @@ mod evidence;
 mod patterns;
 pub(super) mod profile;
 pub(super) mod scorer;
+pub(super) mod spellings;
 pub(super) mod technologies;
 #[cfg(test)]
 mod tests;
