@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 
+use super::ascii_regex::ascii_regex;
 use super::paths::split_path;
 use super::sentences::{self, Sentence, Word, is_other_script};
 use super::summary::Summary;
@@ -113,9 +114,10 @@ impl Vocabulary {
 
     /// Whether `word` is a technology, or several with slashes between them.
     fn is_name(&self, word: &str) -> bool {
-        let has_only_marks_of_names = word.chars().all(|c| c.is_ascii_alphanumeric() || " .+#/-".contains(c));
-        has_only_marks_of_names
-            && ((self.is_technology)(word) || (word.contains('/') && word.split('/').all(self.is_technology)))
+        // The caller may pass over symbols, which here could be part of a password or a path.
+        let shape = ascii_regex!(r"\A(?:\w+|\.NET|\.net|[Cc]\+\+|[CFcf]#)(?:[ ./-](?:\w+|\.NET|C\+\+|[CF]#))*\z");
+        let is_known = (self.is_technology)(word) || (word.contains('/') && word.split('/').all(self.is_technology));
+        is_known && shape.is_match(word)
     }
 
     fn technologies_of(&self, sentence: &Sentence) -> Vec<String> {

@@ -211,7 +211,8 @@ fn from_restructured_text(source: &str) -> String {
         if !is_directive && line.contains(char::is_alphanumeric) {
             let is_badge = |word: &&str| word.starts_with('|') && word.trim_end_matches('_').ends_with('|');
             let words: Vec<_> = line.split_whitespace().filter(|word| !is_badge(word)).collect();
-            markdown.push_str(&words.join(" ").replace("`__", "`").replace("`_", "`"));
+            // Double backticks mark code, and single ones a link or a role.
+            markdown.push_str(&ascii_regex!("(`)`|`_*").replace_all(&words.join(" "), "$1"));
         }
         markdown.push('\n');
     }

@@ -138,6 +138,8 @@ fn addresses_numbers_and_unknown_words_are_dropped_whole() {
         r"\\files\share",
         "clients/big/plan.md",
         "Phoenix2026",
+        "Phoenix#",
+        "/docker",
         "Phoenix2026!",
         "Xk9pLm2qZ",
         "swordfish",

@@ -17,10 +17,10 @@ fn markdown_keeps_only_its_words() {
 #[test]
 fn other_formats_keep_only_their_words() {
     let rst = "=====\nTides\n=====\n\n|ci| |docs|\n\n.. |ci| image:: ci.svg\n   :alt: CI\n\n\
-        Uses `NumPy <https://example.com>`_.\n\n.. code:: sh\n\n   pip install tides\n";
+        Uses `NumPy <https://example.com>`_\n\n.. code:: sh\n\n   pip install tides\n";
     let adoc = "= Tides\n:toc:\n\nimage:ci.svg[CI]\n\nUses NumPy\n\n[source,sh]\n----\npip install tides\n----\n";
     for (name, text) in [("README.rst", rst), ("README.adoc", adoc), ("README", "Tides\r\rUses NumPy")] {
-        assert_eq!(summary_of(&[(name, text)]).readme.replace("`NumPy `", "NumPy"), "Tides\nUses NumPy", "{name}");
+        assert_eq!(summary_of(&[(name, text)]).readme, "Tides\nUses NumPy", "{name}");
     }
 }
 
