@@ -57,9 +57,14 @@ fn readme_rank(name: &str) -> Option<(bool, usize)> {
     Some((!variant.is_empty(), README_EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension))?))
 }
 
+/// The words of a manifest's description, which registries show as Markdown.
+pub fn description(source: &str) -> String {
+    plain_line(&redact(&without_html(&without_markdown(&text::one_line(source)))))
+}
+
 /// `passage` as one line, without addresses, absolute paths and words such as `Phoenix2026!`, which name no technology.
 /// An e-mail address leaves its `@`, since a password may stand beside it.
-pub fn plain_line(passage: &str) -> String {
+fn plain_line(passage: &str) -> String {
     let address = ascii_regex!(concat!(
         r"[!-~]*(?:://|\bwww\.|\?[!-~]+=|[A-Za-z][!#$_-]?[0-9]{3,}[!#$%&*])[!-~]*",
         r"|(^|[ (])`?(?:~|[A-Za-z]:)?[/\\]+[^ /\\`]+[/\\][!-~]*",

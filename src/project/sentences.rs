@@ -44,6 +44,7 @@ impl Sentence<'_> {
             r"|secret|user[ _-]?name|unlock|\bauthenticate|magic word",
             r"|\b(?:log|sign)(?:g?ed|g?ing)?[ -]?(?:ins?|on|into)\b|\b(?:logs|signs) (?:in|on) (?:as|with|using)\b",
             r"|\b(?:as|user|account|default|demo|test) (?:the )?(?:admin|administrator|root|guest|user|account)s?\b",
+            r"|\b(?:admin|root|guest)(?:,| with\b| and\b| [–—-] )|\bto (?:get in|enter)\b|\bwhen prompted",
             // These words are everyday ones, except where they introduce a value.
             r"|(?:\b|_)(?:key|token|code|phrase|word|user|account|admin|root|access|auth)s? ?(?:[:：=|]|is\b|was\b|$)",
         ));

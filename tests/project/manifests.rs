@@ -66,6 +66,8 @@ fn descriptions_and_keywords_are_kept() {
         read("package.json", r#"{"description": "A web\n shop", "keywords": ["e-commerce", "point of sale", 7]}"#);
     assert_eq!(npm.description, "A web shop");
     assert_eq!(npm.keywords, ["e-commerce", "point of sale"]);
+    let marked = read("package.json", r#"{"description": "A **web** <b>shop</b> for [tea](tea.md)"}"#);
+    assert_eq!(marked.description, "A web shop for tea");
     let r = read("DESCRIPTION", "Title: Tide Tables\nDescription: Predicts\n    tides.\n");
     assert_eq!(r.description, "Tide Tables. Predicts tides.");
 }

@@ -153,8 +153,7 @@ fn lies_in(folder: &str, names: &[&str]) -> bool {
 }
 
 fn cleaned(manifest: Manifest) -> Manifest {
-    let phrase =
-        |raw: &str, max_chars| text::clip(&prose::plain_line(&redact::clean_line(raw)), max_chars).into_owned();
+    let phrase = |raw: &str, max_chars| text::clip(&prose::description(raw), max_chars).into_owned();
     let keywords = manifest.keywords.iter().map(|keyword| phrase(keyword, MAX_NAME_CHARS));
     Manifest {
         name: text::clip(&redact::clean_line(&manifest.name), MAX_NAME_CHARS).into_owned(),
