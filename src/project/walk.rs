@@ -75,10 +75,15 @@ fn collect(project: &mut ProjectFiles, is_wanted: impl Fn(&str) -> bool) -> Resu
     let entries = fs::read_dir(&root).map_err(|cause| Error::at(&root, cause).next("Make the folder readable"))?;
     let entries = entries.flatten().take(MAX_ENTRIES_SEEN_IN_ROOT);
     let entries = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?)));
-    let (mut entries, others): (Vec<_>, Vec<_>) = entries.partition(|(name, kind)| kind.is_dir() || is_wanted(name));
-    entries.extend(others);
-    project.has_more = entries.len() > MAX_ROOT_ENTRIES;
-    entries.truncate(MAX_ROOT_ENTRIES);
+    let mut counts = [0, 0];
+    // Folders and wanted files have a limit of their own, so that a crowd of other files cannot hide them.
+    let entries = entries.filter(|(name, kind)| {
+        let count = &mut counts[usize::from(kind.is_dir() || is_wanted(name))];
+        *count += 1;
+        *count <= MAX_ROOT_ENTRIES
+    });
+    let mut entries: Vec<_> = entries.collect();
+    project.has_more = counts.iter().any(|count| *count > MAX_ROOT_ENTRIES);
     entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     entries.retain(|(name, kind)| name != ".git" && !rules.ignores(&root.join(name), kind.is_dir()));
     let (folders, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|(_, kind)| kind.is_dir());

@@ -169,3 +169,12 @@ fn huge_files_are_read_only_at_their_start() {
     assert_eq!(summary.readme, "Tide tables.");
     assert_eq!(summary.manifests[0].dependencies, ["flask"]);
 }
+
+#[test]
+fn a_crowded_root_hides_no_manifest_and_no_folder() {
+    let root = folder(&[("requirements.txt", "polars"), ("zoo/main.go", "")]);
+    (0..6_000).for_each(|n| write(root.path(), &format!("{n}.csv"), ""));
+    let summary = summarise(root.path());
+    assert!(summary.has_more_files && summary.files.contains(&"zoo/main.go".into()));
+    assert_eq!(summary.manifests[0].dependencies, ["polars"]);
+}

@@ -66,3 +66,15 @@ fn pipes_are_not_opened() {
     let summary = summarise(root.path());
     assert_eq!((summary.readme.as_str(), summary.files.len()), ("Tide tables.", 1));
 }
+
+#[test]
+fn a_git_that_hangs_is_a_problem() {
+    let root =
+        folder(&[(".git/HEAD", "ref: refs/heads/main"), (".git/objects/a", ""), (".git/refs/a", ""), ("a.c", "")]);
+    write(root.path(), ".git/config", "[include]\n\tpath = never-ends\n");
+    assert!(std::process::Command::new("mkfifo").arg(root.path().join(".git/never-ends")).status().unwrap().success());
+    let summary = summarise(root.path());
+    let [problem] = &summary.problems[..] else { panic!("{summary:?}") };
+    assert!(problem.cause.contains("config: `git config` gave no answer") && problem.next_step.is_some(), "{problem}");
+    assert!(summary.files.is_empty() && !summary.is_empty());
+}
