@@ -164,7 +164,8 @@ impl<'s> Packages<'s> {
         else {
             return package.to_owned();
         };
-        let labels = host.split('.').filter(|label| !matches!(*label, "github" | "go") && self.is_technology(label));
+        let labels =
+            host.split('.').filter(|label| !matches!(*label, "github" | "go" | "golang") && self.is_technology(label));
         labels.chain([path]).collect::<Vec<_>>().join("/")
     }
 
