@@ -1,14 +1,16 @@
 //! What is remembered of a project, so that a later start need not walk it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::fit::analyzed::AnalyzedSkill;
 use super::fit::analyzer::Analyzer;
+use super::fit::evidence::name_parts;
 use super::fit::profile::Profile;
 use super::fit::technologies::{Kind, TABLE, TechnologyId, is_abstract};
+use super::terms::{frequency_rank, stem, words};
 use crate::project::Summary;
 use crate::skills::Skill;
 
@@ -16,6 +18,11 @@ use crate::skills::Skill;
 const USED: f32 = 0.2;
 /// Languages that are written in any project, whatever its own.
 const UNIVERSAL_LANGUAGES: [&str; 6] = ["CSS", "HTML", "LaTeX", "PowerShell", "SQL", "Shell"];
+/// A platform that builds on one of these is a kind of device, which code is written for.
+const DEVICES: [&str; 3] = ["Apple", "embedded", "mobile"];
+/// A large repository's packages are cut to this many, those of the shallowest manifests first.
+const MAX_PACKAGES: usize = 150;
+const MAX_PACKAGE_BYTES: usize = 24;
 
 /// The technologies that a project uses. The default stands for no project, where no skill is for another stack.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -23,12 +30,22 @@ const UNIVERSAL_LANGUAGES: [&str; 6] = ["CSS", "HTML", "LaTeX", "PowerShell", "S
 pub struct Stack {
     /// How central each technology is, in percent, by its name.
     technologies: BTreeMap<String, u8>,
+    /// The products among its dependencies that the table of technologies lacks.
+    packages: BTreeSet<String>,
 }
 
 impl Stack {
     pub fn of_project(summary: &Summary) -> Self {
         let profile = Profile::new(summary, &mut Analyzer::default());
-        Self::of_weights((0..TABLE.all.len()).map(|id| profile.weight(id)))
+        let manifests = summary.manifests.iter().filter(|manifest| !manifest.is_example);
+        let names = manifests.flat_map(|manifest| manifest.dependencies.iter().chain(&manifest.tools));
+        let mut packages = BTreeSet::new();
+        for product in names.filter_map(|name| product_of(name)) {
+            if packages.len() < MAX_PACKAGES {
+                packages.insert(product);
+            }
+        }
+        Self { packages, ..Self::of_weights((0..TABLE.all.len()).map(|id| profile.weight(id))) }
     }
 
     /// A guess from the skills that were chosen for a project which has not been read.
@@ -45,11 +62,17 @@ impl Stack {
     fn of_weights(weights: impl Iterator<Item = f32>) -> Self {
         let percents = weights.map(|weight| (weight * 100.0).round() as u8);
         let used = TABLE.all.iter().zip(percents).filter(|&(_, percent)| percent > 0);
-        Self { technologies: used.map(|(technology, percent)| (technology.name.clone(), percent)).collect() }
+        let technologies = used.map(|(technology, percent)| (technology.name.clone(), percent)).collect();
+        Self { technologies, packages: BTreeSet::new() }
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.technologies.is_empty()
+    }
+
+    /// Whether a skill's name starts with one of the project's packages.
+    pub(super) fn has_package_of(&self, skill: &Skill) -> bool {
+        skill.name.split(['-', '_']).next().is_some_and(|first| self.packages.contains(first))
     }
 
     pub(super) fn usage(&self) -> StackUsage {
@@ -58,6 +81,16 @@ impl Stack {
         let has_foundation = weights.iter().enumerate().any(|(id, &weight)| weight >= USED && is_foundation(id));
         StackUsage { weights, has_foundation }
     }
+}
+
+/// The word that names the product in `@acme/core`, `acme-client` or `host/acme/acme-go/v2`, unless it is an everyday
+/// word or a known technology.
+fn product_of(package: &str) -> Option<String> {
+    let mut parts = name_parts(package);
+    let part = if package.starts_with('@') { parts.next() } else { parts.last() }?;
+    let word = words(part).into_iter().next()?;
+    let is_known = frequency_rank(&stem(&word)).is_some() || TABLE.leading(&word).is_some();
+    (!is_known && (3..=MAX_PACKAGE_BYTES).contains(&word.len())).then_some(word)
 }
 
 /// A [`Stack`] in the form that skills are compared with.
@@ -92,14 +125,14 @@ impl StackUsage {
 pub fn is_foundation(id: TechnologyId) -> bool {
     static FOUNDATIONS: LazyLock<Vec<bool>> = LazyLock::new(|| {
         let languages = || TABLE.all.iter().filter(|technology| technology.kind == Kind::Language);
-        let is_general = |&base: &TechnologyId| is_abstract(base) || TABLE.all[base].kind == Kind::Language;
+        let is_device = |&base: &TechnologyId| DEVICES.contains(&TABLE.all[base].name.as_str());
         let judge = |id: TechnologyId| {
             let technology = &TABLE.all[id];
             match technology.kind {
                 Kind::Language => !UNIVERSAL_LANGUAGES.contains(&technology.name.as_str()),
                 Kind::Framework => !technology.implies.is_empty(),
                 Kind::Platform => {
-                    technology.implies.iter().any(is_general) || languages().any(|it| it.implies.contains(&id))
+                    technology.implies.iter().any(is_device) || languages().any(|it| it.implies.contains(&id))
                 }
                 _ => false,
             }

@@ -2,7 +2,7 @@
 
 pub(super) mod analyzed;
 pub(super) mod analyzer;
-mod evidence;
+pub(super) mod evidence;
 mod patterns;
 pub(super) mod profile;
 pub(super) mod scorer;

@@ -3,7 +3,7 @@
 use super::topics::Topics;
 use crate::rank::fit::analyzer::{Analyzer, Term};
 use crate::rank::fit::technologies::{Kind, TABLE, TechnologyId, is_abstract};
-use crate::rank::stack::StackUsage;
+use crate::rank::stack::{Stack, StackUsage, is_tied_to_stack};
 use crate::rank::subject::{Kinship, Subject};
 use crate::skills::Skill;
 use crate::tokens::estimate_name;
@@ -37,6 +37,8 @@ pub enum Need {
     Topic(usize),
     /// One of the project's products. Its skills mostly cover different sides of it.
     Product(TechnologyId),
+    /// The project's packages that the table of technologies lacks.
+    Package,
     /// What goes with one of the project's technologies.
     Around(TechnologyId),
 }
@@ -46,7 +48,7 @@ impl Need {
     pub fn worth_of_turn(self, turn: usize) -> f32 {
         let turns_to_half = match self {
             Self::Topic(_) => 0.9,
-            Self::Product(_) => 20.0,
+            Self::Product(_) | Self::Package => 20.0,
             Self::Around(_) => 6.0,
         };
         turns_to_half / (turns_to_half + turn as f32)
@@ -66,29 +68,35 @@ pub struct Appraisal {
 }
 
 pub struct Appraiser<'a> {
+    stack: &'a Stack,
     usage: &'a StackUsage,
     analyzer: Analyzer,
     topics: Topics,
 }
 
 impl<'a> Appraiser<'a> {
-    pub fn new(usage: &'a StackUsage) -> Self {
+    pub fn new(stack: &'a Stack, usage: &'a StackUsage) -> Self {
         let mut analyzer = Analyzer::default();
-        Self { usage, topics: Topics::new(usage, &mut analyzer), analyzer }
+        Self { stack, usage, topics: Topics::new(usage, &mut analyzer), analyzer }
     }
 
     pub fn appraise(&mut self, skill: &Skill) -> Appraisal {
         let subject = Subject::read(skill, &mut self.analyzer);
         let kinship = subject.kinship(self.usage);
-        let foreign = if let Kinship::Foreign(id) = kinship { Some(id) } else { None };
+        let is_for_package = self.stack.has_package_of(skill);
+        let is_other_stack = matches!(kinship, Kinship::Foreign(_)) && !is_for_package;
         let mut claims = self.stack_claims(&subject, kinship);
-        if !matches!(kinship, Kinship::Own(id) if crate::rank::stack::is_tied_to_stack(id)) {
-            let served = self.topics.served(&subject, foreign, self.usage, &self.analyzer);
+        if is_for_package {
+            claims.push(Claim { need: Need::Package, value: OWN * self.breadth(&subject) });
+        }
+        // A skill for testing in one language must not take the turn of the skill for testing in general.
+        if !matches!(kinship, Kinship::Own(id) | Kinship::Foreign(id) if is_tied_to_stack(id)) {
+            let served = self.topics.served(&subject, self.usage, &self.analyzer);
             claims.extend(served.into_iter().map(|(topic, value)| Claim { need: Need::Topic(topic), value }));
         }
         let thrift = (USUAL_TOKENS / estimate_name(&skill.name) as f32).powf(COST_POWER);
         claims.iter_mut().for_each(|claim| claim.value *= thrift);
-        Appraisal { claims, floor: self.floor(&subject, kinship) * thrift, is_other_stack: foreign.is_some() }
+        Appraisal { claims, floor: self.floor(&subject, kinship) * thrift, is_other_stack }
     }
 
     fn stack_claims(&self, subject: &Subject, kinship: Kinship) -> Vec<Claim> {

@@ -28,7 +28,7 @@ pub fn relevance(skills: &[Skill], stack: &Stack) -> Vec<Relevance> {
     let usage = stack.usage();
     let share = skills.len().div_ceil(rayon::current_num_threads()).max(MIN_SKILLS_PER_THREAD);
     let appraise = |skills: &[Skill]| {
-        let mut appraiser = Appraiser::new(&usage);
+        let mut appraiser = Appraiser::new(stack, &usage);
         skills.iter().map(|skill| appraiser.appraise(skill)).collect::<Vec<_>>()
     };
     let appraisals: Vec<Appraisal> = skills.par_chunks(share).flat_map_iter(appraise).collect();

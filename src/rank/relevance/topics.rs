@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::rank::fit::analyzer::{Analyzer, Term};
-use crate::rank::fit::technologies::{TABLE, TechnologyId};
+use crate::rank::fit::technologies::TABLE;
 use crate::rank::stack::StackUsage;
 use crate::rank::subject::Subject;
 
@@ -100,15 +100,7 @@ impl Topics {
     }
 
     /// The topics that a skill serves, by position, each with its demand times how well the skill serves it.
-    ///
-    /// A skill for a `foreign` technology serves only the topics which that technology names.
-    pub fn served(
-        &self,
-        subject: &Subject,
-        foreign: Option<TechnologyId>,
-        usage: &StackUsage,
-        analyzer: &Analyzer,
-    ) -> Vec<(usize, f32)> {
+    pub fn served(&self, subject: &Subject, usage: &StackUsage, analyzer: &Analyzer) -> Vec<(usize, f32)> {
         let opening = &subject.description[..subject.description.len().min(OPENING_TERMS)];
         let found = subject.name.iter().chain(opening).filter_map(|term| self.by_first_term.get(term));
         let mut positions: Vec<usize> = found.flatten().copied().collect();
@@ -117,17 +109,9 @@ impl Topics {
         let value = |position: usize| {
             let topic = &self.all[position];
             let is_named_in = |terms: &[Term]| topic.names.iter().any(|name| name.iter().all(|it| terms.contains(it)));
-            let is_barred = foreign.is_some_and(|id| !topic.vocabulary.contains(&Term::Technology(id)));
-            let directness = match () {
-                () if is_barred => return None,
-                () if is_named_in(&subject.name) => 1.0,
-                () if is_named_in(opening) => UNNAMED,
-                () => return None,
-            };
-            Some((
-                position,
-                topic.demand * directness * topic.confirmation(subject) * topic.breadth(subject, usage, analyzer),
-            ))
+            let directness = if is_named_in(&subject.name) { 1.0 } else { is_named_in(opening).then_some(UNNAMED)? };
+            let fit = directness * topic.confirmation(subject) * topic.breadth(subject, usage, analyzer);
+            Some((position, topic.demand * fit))
         };
         positions.into_iter().filter_map(value).collect()
     }

@@ -70,6 +70,15 @@ impl Form<'_> {
     }
 }
 
+/// The distinct tags of a file's fenced code blocks, such as `rust`.
+pub fn example_languages(file: &str) -> Vec<String> {
+    let after_fences = memchr::memmem::find_iter(file.as_bytes(), "```").map(|at| &file[at + 3..]);
+    let mut tags: Vec<&str> = after_fences.filter_map(|text| text.split([' ', '\r', '\n', '`']).next()).collect();
+    tags.sort_unstable();
+    tags.dedup();
+    tags.into_iter().map(str::to_owned).collect()
+}
+
 fn first_bytes(word: &str) -> [u8; 3] {
     std::array::from_fn(|place| word.as_bytes().get(place).copied().unwrap_or(0))
 }

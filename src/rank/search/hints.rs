@@ -26,7 +26,7 @@ pub fn any_is_clear(query: &Query, matches: &[Match], library_size: usize) -> bo
 pub fn choose(query: &Query, ranked: &[Match], library_size: usize, bodies: &dyn SkillBodies) -> Vec<usize> {
     let threshold = threshold(library_size);
     let is_clear = |&(rank, found): &(usize, &Match)| {
-        let serves = |better: &&Match| !bodies.allows(better.position) || found.score < CLOSE * better.score;
+        let serves = |better: &&Match| !bodies.allows(better.position) || found.score() < CLOSE * better.score();
         let rivals: Vec<&Match> = ranked[..rank].iter().filter(serves).collect();
         bodies.allows(found.position) && confidence(query, found, &rivals) >= threshold
     };

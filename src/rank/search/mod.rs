@@ -14,9 +14,9 @@ mod tests;
 
 pub use body::SkillBodies;
 use index::Index;
-use preference::StackPreference;
+use preference::{StackPreference, displace_foreign_leader};
 use query::Query;
-use ranking::{Match, by_body_alone, candidates, prefer, refine};
+use ranking::{Match, by_body_alone, candidates, refine};
 
 use super::stack::Stack;
 use crate::skills::Skill;
@@ -40,19 +40,29 @@ impl SearchIndex {
     }
 
     /// Positions of the allowed skills that match, best first. An exact name leads, and ties go by name.
-    pub fn search(&self, query: &str, limit: usize, stack: &Stack, bodies: &dyn SkillBodies) -> Vec<usize> {
-        let named = self.named(query.trim()).filter(|&position| bodies.allows(position));
-        let (text, query) = (query, Query::lenient(&self.index, query));
-        let mut rest = candidates(&self.index, &query)
-            .filter(|found| Some(found.position) != named && bodies.allows(found.position));
+    ///
+    /// Skills for the project's stack, and general ones, are preferred unless `text` names another stack.
+    pub fn search(&self, text: &str, limit: usize, stack: &Stack, bodies: &dyn SkillBodies) -> Vec<usize> {
+        let index = &self.index;
+        let named = self.named(text.trim()).filter(|&position| bodies.allows(position));
+        let query = Query::lenient(index, text);
+        let mut preference = StackPreference::new(stack, text);
+        let mut weigh = |matches: &mut [Match]| preference.iter_mut().for_each(|it| it.weigh(index, matches));
+
+        let mut rest =
+            candidates(index, &query).filter(|found| Some(found.position) != named && bodies.allows(found.position));
         let mut best: Vec<Match> = rest.by_ref().take(JUDGED).collect();
-        if named.is_none() && best.is_empty() && self.index.entries.len() <= MAX_BODIES_SCANNED {
-            best = by_body_alone(&self.index, &query, bodies);
-            prefer(&self.index, StackPreference::new(stack, text), &mut best);
-        } else {
-            prefer(&self.index, StackPreference::new(stack, text), &mut best);
-            let refined = best.len().min(REFINED);
-            refine(&self.index, &query, &mut best[..refined], bodies);
+        weigh(&mut best);
+        let refined = best.len().min(REFINED);
+        refine(index, &query, &mut best[..refined], bodies);
+        // A body may show a stack that the description does not.
+        weigh(&mut best[..refined]);
+        displace_foreign_leader(&query, &mut best[..refined]);
+
+        if named.is_none() && best.is_empty() && index.entries.len() <= MAX_BODIES_SCANNED {
+            best = by_body_alone(index, &query, bodies);
+            let judged = best.len().min(JUDGED);
+            weigh(&mut best[..judged]);
         }
         named.into_iter().chain(best.into_iter().chain(rest).map(|found| found.position)).take(limit).collect()
     }
@@ -68,7 +78,9 @@ impl SearchIndex {
         if !hints::any_is_clear(&query, &best, self.index.entries.len()) {
             return Vec::new();
         }
-        prefer(&self.index, StackPreference::new(stack, prompt), &mut best);
+        if let Some(mut preference) = StackPreference::new(stack, prompt) {
+            preference.weigh(&self.index, &mut best);
+        }
         hints::choose(&query, &best, self.index.entries.len(), bodies)
     }
 

@@ -1,9 +1,12 @@
 //! Prefers the skills for the project's stack, and general ones, unless the query names another stack.
 
+use super::index::Index;
+use super::query::{Concept, Query};
+use super::ranking::{Match, sort};
 use crate::rank::fit::analyzer::Analyzer;
-use crate::rank::stack::{Stack, StackUsage};
+use crate::rank::fit::technologies::{TABLE, TechnologyId};
+use crate::rank::stack::{Stack, StackUsage, is_tied_to_stack};
 use crate::rank::subject::{Kinship, Subject};
-use crate::skills::Skill;
 
 /// What a skill gains, as a share of its score, for being about a central part of the project.
 const OWN_GAIN: f32 = 0.25;
@@ -13,6 +16,8 @@ const FOREIGN: f32 = 0.5;
 /// In a text of at most this many words, "go" and "swift" are taken for technologies even without capitals.
 const KEYWORDS: usize = 6;
 const MAX_TEXT_BYTES: usize = 4096;
+/// General skills give their examples in these languages, so such examples show no stack.
+const EXAMPLE_LANGUAGES: [&str; 3] = ["JavaScript", "Python", "TypeScript"];
 
 pub struct StackPreference {
     /// The project's technologies, and those that the query names.
@@ -37,13 +42,45 @@ impl StackPreference {
         Some(Self { usage, own_gain, analyzer })
     }
 
-    /// What the skill's score is to be multiplied by.
-    pub fn factor(&mut self, skill: &Skill) -> f32 {
-        match Subject::read(skill, &mut self.analyzer).kinship(&self.usage) {
-            Kinship::Own(id) => 1.0 + self.own_gain * self.usage.weight(id),
-            Kinship::General => 1.0,
-            Kinship::Unused(_) => UNUSED,
-            Kinship::Foreign(_) => FOREIGN,
+    /// Weighs each match by how its skill stands to the project, in place of any earlier weight, and sorts again.
+    pub fn weigh(&mut self, index: &Index, matches: &mut [Match]) {
+        for found in matches.iter_mut() {
+            let kinship = Subject::read(&index.entries[found.position].skill, &mut self.analyzer).kinship(&self.usage);
+            found.preference = match kinship {
+                Kinship::Own(id) => 1.0 + self.own_gain * self.usage.weight(id),
+                Kinship::Foreign(_) => FOREIGN,
+                _ if self.has_foreign_examples(found) => FOREIGN,
+                Kinship::Unused(_) => UNUSED,
+                Kinship::General => 1.0,
+            };
         }
+        sort(index, matches);
+    }
+
+    /// Whether the body's examples are all in one language, which the project lacks.
+    fn has_foreign_examples(&mut self, found: &Match) -> bool {
+        let terms = found.example_languages.iter().flat_map(|language| self.analyzer.name(language));
+        let mut languages = terms.filter_map(|term| term.technology()).filter(|&id| is_tied_to_stack(id));
+        let is_telling = |id: TechnologyId| !EXAMPLE_LANGUAGES.contains(&TABLE.all[id].name.as_str());
+        let first = languages.next().filter(|&id| is_telling(id) && self.usage.is_foreign(id));
+        first.is_some_and(|first| languages.all(|other| other == first))
+    }
+}
+
+/// Lets a skill for another stack lead only if every other skill lacks some word of the query that it has.
+///
+/// Such a word, as "goroutine" is, names the stack as well as its name would.
+pub fn displace_foreign_leader(query: &Query, refined: &mut [Match]) {
+    let is_foreign = |found: &Match| found.preference == FOREIGN;
+    let Some(leader) = refined.first().filter(|leader| is_foreign(leader)) else { return };
+    let needed = |(_, concept): &(usize, &Concept)| concept.posting(leader.position).is_some();
+    let serves = |found: &Match| {
+        let has = |(at, concept): (usize, &Concept)| {
+            concept.posting(found.position).is_some() || found.body_strengths[at] > 0.0
+        };
+        !is_foreign(found) && query.concepts.iter().enumerate().filter(needed).all(has)
+    };
+    if let Some(place) = refined.iter().position(serves) {
+        refined[..=place].rotate_right(1);
     }
 }

@@ -5,10 +5,8 @@ use std::collections::BinaryHeap;
 
 use rayon::prelude::*;
 
-use super::body::BodyScanner;
-use super::body::SkillBodies;
+use super::body::{BodyScanner, SkillBodies, example_languages};
 use super::index::Index;
-use super::preference::StackPreference;
 use super::query::Query;
 
 /// What a skill gains, as a share of its score, when the query holds its whole name.
@@ -19,13 +17,26 @@ const BODY_WEIGHT: f32 = 0.9;
 
 pub struct Match {
     pub position: usize,
-    pub score: f32,
+    /// How well the skill's words match the query's.
+    word_score: f32,
+    /// What the project's stack multiplies that by.
+    pub preference: f32,
     /// How much of the name is in the query, between 0 and 1.
     pub named: f32,
-    /// What the project's stack has multiplied the score by.
-    pub preference: f32,
     /// By concept. Empty until the match is refined.
     pub body_strengths: Vec<f32>,
+    /// The languages of the body's code blocks. Empty until the match is refined.
+    pub example_languages: Vec<String>,
+}
+
+impl Match {
+    fn new(position: usize, word_score: f32, named: f32) -> Self {
+        Self { position, word_score, preference: 1.0, named, body_strengths: Vec::new(), example_languages: Vec::new() }
+    }
+
+    pub fn score(&self) -> f32 {
+        self.word_score * self.preference
+    }
 }
 
 /// The skills whose name or description matches, best first. Only as many are sorted as are taken.
@@ -44,7 +55,7 @@ pub fn candidates(index: &Index, query: &Query) -> impl Iterator<Item = Match> {
     std::iter::from_fn(move || {
         let (_, Reverse((_, position))) = heap.pop()?;
         let (score, named) = sums[position];
-        Some(Match { position, score, named, preference: 1.0, body_strengths: Vec::new() })
+        Some(Match::new(position, score, named))
     })
 }
 
@@ -52,7 +63,9 @@ pub fn candidates(index: &Index, query: &Query) -> impl Iterator<Item = Match> {
 pub fn refine(index: &Index, query: &Query, matches: &mut [Match], bodies: &dyn SkillBodies) {
     let scanner = BodyScanner::new(query);
     for found in matches.iter_mut() {
-        found.body_strengths = scanner.strengths(&bodies.body(found.position));
+        let file = bodies.body(found.position);
+        found.body_strengths = scanner.strengths(&file);
+        found.example_languages = example_languages(&file);
         let in_body = query.concepts.iter().zip(&found.body_strengths).map(|(concept, part)| concept.weight * part);
 
         let mut pairs: Vec<_> =
@@ -62,19 +75,9 @@ pub fn refine(index: &Index, query: &Query, matches: &mut [Match], bodies: &dyn 
         let in_order = pairs.into_iter().flatten().map(|&concept| query.concepts[concept].weight);
 
         let gain = BODY_WEIGHT * in_body.sum::<f32>() + PAIR_WEIGHT * in_order.sum::<f32>();
-        found.score += gain * name_factor(found.named) * found.preference;
+        found.word_score += gain * name_factor(found.named);
     }
-    matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
-}
-
-/// Weighs each match by how its skill stands to the project, and sorts again.
-pub fn prefer(index: &Index, preference: Option<StackPreference>, matches: &mut [Match]) {
-    let Some(mut preference) = preference else { return };
-    for found in matches.iter_mut() {
-        found.preference = preference.factor(&index.entries[found.position].skill);
-        found.score *= found.preference;
-    }
-    matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
+    sort(index, matches);
 }
 
 /// The allowed skills whose body holds every word of the query, best first.
@@ -83,12 +86,17 @@ pub fn by_body_alone(index: &Index, query: &Query, bodies: &dyn SkillBodies) -> 
     let scan = |position: usize| {
         let body_strengths = scanner.strengths(&bodies.body(position));
         let score = body_strengths.iter().copied().reduce(f32::min).filter(|&weakest| weakest > 0.0)?;
-        Some(Match { position, score, named: 0.0, preference: 1.0, body_strengths })
+        Some(Match { body_strengths, ..Match::new(position, score, 0.0) })
     };
     let allowed = (0..index.entries.len()).into_par_iter().filter(|&position| bodies.allows(position));
     let mut matches: Vec<Match> = allowed.filter_map(scan).collect();
-    matches.sort_by_key(|found| Reverse(order(index, found.position, found.score)));
+    sort(index, &mut matches);
     matches
+}
+
+/// Best first, and ties by name.
+pub fn sort(index: &Index, matches: &mut [Match]) {
+    matches.sort_by_key(|found| Reverse(order(index, found.position, found.score())));
 }
 
 fn name_factor(named: f32) -> f32 {
