@@ -9,7 +9,7 @@ use super::fit::analyzed::AnalyzedSkill;
 use super::fit::analyzer::Analyzer;
 use super::fit::evidence::name_parts;
 use super::fit::profile::Profile;
-use super::fit::technologies::{Kind, TABLE, TechnologyId, is_abstract};
+use super::fit::technologies::{Kind, TABLE, TechnologyId};
 use super::terms::{frequency_rank, stem, words};
 use crate::project::Summary;
 use crate::skills::Skill;
@@ -18,6 +18,8 @@ use crate::skills::Skill;
 const USED: f32 = 0.2;
 /// Languages that are written in any project, whatever its own.
 const UNIVERSAL_LANGUAGES: [&str; 6] = ["CSS", "HTML", "LaTeX", "PowerShell", "SQL", "Shell"];
+/// Work that is done with a Python script in any project.
+const SCRIPTED: [&str; 2] = ["data analysis", "data visualization"];
 /// A platform that builds on one of these is a kind of device, which code is written for.
 const DEVICES: [&str; 3] = ["Apple", "embedded", "mobile"];
 /// A large repository's packages are cut to this many, those of the shallowest manifests first.
@@ -112,7 +114,8 @@ impl StackUsage {
 
     /// Whether a technology is, or needs, a language or a framework that the project lacks.
     pub fn is_foreign(&self, id: TechnologyId) -> bool {
-        self.has_foundation && !self.uses(id) && with_bases(id).any(|base| is_foundation(base) && !self.uses(base))
+        let lacks_a_base = || with_bases(id).any(|base| is_foundation(base) && !self.uses(base));
+        self.has_foundation && !self.uses(id) && is_tied_to_stack(id) && lacks_a_base()
     }
 
     /// Counts a technology, and all that it builds on, as central.
@@ -144,9 +147,68 @@ pub fn is_foundation(id: TechnologyId) -> bool {
 
 /// Whether a technology serves only some stacks, as pytest does and Docker does not.
 pub fn is_tied_to_stack(id: TechnologyId) -> bool {
-    with_bases(id).any(is_foundation)
+    let builds_on = |name: &str| TABLE.all[id].implies.iter().any(|&base| TABLE.all[base].name == name);
+    let is_for_scripts =
+        TABLE.all[id].kind == Kind::Library && builds_on("Python") && SCRIPTED.into_iter().any(builds_on);
+    !is_for_scripts && with_bases(id).any(is_foundation)
 }
 
 fn with_bases(id: TechnologyId) -> impl Iterator<Item = TechnologyId> {
     TABLE.all[id].implies.iter().copied().chain([id])
+}
+
+#[cfg(test)]
+impl Stack {
+    /// The stack of a project in one language with these dependencies.
+    pub(super) fn example(language: &str, dependencies: &[&str]) -> Self {
+        Self::of_project(&tests::project(language, dependencies))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::{Language, Manifest};
+
+    pub fn project(language: &str, dependencies: &[&str]) -> Summary {
+        let dependencies = dependencies.iter().map(|&name| name.to_owned()).collect();
+        Summary {
+            languages: vec![Language { name: language.into(), files: 40, share: 1.0 }],
+            manifests: vec![Manifest { path: "manifest".into(), dependencies, ..Manifest::default() }],
+            ..Summary::default()
+        }
+    }
+
+    #[test]
+    fn a_stack_survives_json_and_holds_no_prose() {
+        let readme = "Quillfeather tracks the moonbeam merger.".to_owned();
+        let stack = Stack::of_project(&Summary { readme, ..project("Python", &["django", "zorblax-client"]) });
+        let json = serde_json::to_string(&stack).unwrap();
+        assert!(json.contains(r#""Python":100"#) && json.contains(r#""packages":["zorblax"]"#), "{json}");
+        assert!(!json.to_lowercase().contains("quillfeather") && !json.contains("moonbeam"), "{json}");
+        assert_eq!(serde_json::from_str::<Stack>(&json).unwrap(), stack);
+    }
+
+    #[test]
+    fn thousands_of_packages_leave_it_small() {
+        let names: Vec<String> = (0..5000).map(|number| format!("zorblax{number}")).collect();
+        let stack = Stack::example("Python", &names.iter().map(String::as_str).collect::<Vec<_>>());
+        assert!(serde_json::to_string(&stack).unwrap().len() < 4096);
+    }
+
+    #[test]
+    fn unknown_names_and_fields_are_ignored() {
+        let read = |json| serde_json::from_str::<Stack>(json).unwrap().usage().weights;
+        let later = r#"{"technologies": {"Rust": 255, "Zorblax": 90}, "more": 1}"#;
+        assert_eq!(read(later), read(r#"{"technologies": {"Rust": 100}}"#));
+    }
+
+    #[test]
+    fn chosen_skills_show_their_technologies_and_what_those_build_on() {
+        let django = Skill::described("django-views", "Views in Django.");
+        let review = Skill::described("code-review", "Review a diff in Go or Java.");
+        let has = |name| Stack::of_skills(&[&django, &review]).technologies.contains_key(name);
+        assert_eq!(["Django", "Python", "Go"].map(has), [true, true, false]);
+        assert_eq!(Stack::of_skills(&[&review]), Stack::default());
+    }
 }

@@ -6,13 +6,15 @@ use super::fit::technologies::{Kind, TABLE, TechnologyId, is_abstract};
 use super::stack::{StackUsage, is_foundation, is_tied_to_stack};
 use crate::skills::Skill;
 
+/// This much of a description is read. The rest lists occasions for using the skill.
+const DESCRIPTION_BYTES: usize = 256;
 /// A description says what its skill is for within this many terms.
 const OPENING_TERMS: usize = 12;
 /// A skill that mentions this many unrelated languages gives them as examples.
 const POLYGLOT: usize = 3;
 
 /// A skill's name and description, as terms.
-pub struct Subject {
+pub struct SkillSubject {
     /// Without the name of a publisher.
     pub name: Vec<Term>,
     /// Each term once, in order of first use.
@@ -32,9 +34,10 @@ pub enum Kinship {
     Foreign(TechnologyId),
 }
 
-impl Subject {
-    pub fn read(skill: &Skill, analyzer: &mut Analyzer) -> Self {
-        let AnalyzedSkill { mut name, description, .. } = AnalyzedSkill::read(skill, analyzer);
+impl SkillSubject {
+    pub fn read(name: &str, description: &str, analyzer: &mut Analyzer) -> Self {
+        let skill = Skill::described(name, &description[..description.floor_char_boundary(DESCRIPTION_BYTES)]);
+        let AnalyzedSkill { mut name, description, .. } = AnalyzedSkill::read(&skill, analyzer);
         if starts_with_publisher(&name, &description) {
             name.remove(0);
         }
@@ -53,10 +56,13 @@ impl Subject {
     /// A skill needs every product in its name.
     fn kinship_by_name(&self, usage: &StackUsage) -> Option<Kinship> {
         if let Some(foreign) = self.named().find(|&id| usage.is_foreign(id)) {
-            return Some(Kinship::Foreign(foreign));
+            // `django-htmx` tells a Django project how to take up htmx.
+            let is_host = |id: TechnologyId| TABLE.all[id].kind == Kind::Framework && usage.uses(id);
+            let is_addition = self.named().next().is_some_and(is_host);
+            return Some(if is_addition { Kinship::Unused(foreign) } else { Kinship::Foreign(foreign) });
         }
         let least_used = self.named().min_by(|&a, &b| usage.weight(a).total_cmp(&usage.weight(b)))?;
-        let says_its_language = self.named().any(|id| is_tied_to_stack(id));
+        let says_its_language = self.named().any(is_tied_to_stack);
         Some(match self.kinship_by_description(usage) {
             // `grpc-services` may be for Go alone.
             Kinship::Foreign(id) if !says_its_language && !usage.uses(least_used) => Kinship::Foreign(id),
@@ -76,7 +82,8 @@ impl Subject {
             _ if languages.len() >= POLYGLOT => Kinship::General,
             Some(first) if usage.uses(first) => Kinship::Own(first),
             Some(first) if usage.is_foreign(first) && !tied.clone().any(|id| usage.uses(id)) => Kinship::Foreign(first),
-            _ => Kinship::General,
+            _ if products(&self.description).any(|id| usage.uses(id)) => Kinship::General,
+            _ => opening.clone().next().map_or(Kinship::General, Kinship::Unused),
         }
     }
 }

@@ -21,7 +21,9 @@ pub fn words(text: &str) -> Vec<String> {
 /// Names spelled with punctuation become one word (`cpp`, `csharp`, `fsharp`, `dotnet`, `nextjs`, `nodejs`).
 /// Chinese, Japanese and Korean, where spaces do not mark words, become overlapping pairs of characters.
 pub fn for_each_word(text: &str, mut visit: impl FnMut(&str)) {
-    let lower = if text.is_ascii() { text.to_ascii_lowercase() } else { text.to_lowercase() };
+    // Most text is ASCII but for a dash or a quotation mark, and Unicode's rules for case are slow.
+    let has_other_capitals = !text.is_ascii() && text.chars().any(|c| !c.is_ascii() && c.is_uppercase());
+    let lower = if has_other_capitals { text.to_lowercase() } else { text.to_ascii_lowercase() };
     let mut position = 0;
     while let Some(gap) = lower[position..].find(char::is_alphanumeric) {
         let (before, rest) = lower.split_at(position + gap);
@@ -97,6 +99,9 @@ pub fn is_cjk(c: char) -> bool {
 
 fn word_length(text: &str) -> usize {
     let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+        return ascii;
+    }
     text[ascii..].find(|c: char| !c.is_alphanumeric() || is_cjk(c)).map_or(text.len(), |more| ascii + more)
 }
 

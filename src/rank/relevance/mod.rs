@@ -1,6 +1,8 @@
 //! How likely each skill is to be wanted in a project, some day. `docs/search.md` describes the method.
 
 mod claims;
+#[cfg(test)]
+mod tests;
 mod topics;
 
 use rayon::prelude::*;
@@ -11,7 +13,7 @@ use super::stack::Stack;
 use crate::skills::Skill;
 
 /// Each thread stems its own vocabulary, which pays only for this many skills.
-const MIN_SKILLS_PER_THREAD: usize = 600;
+const MIN_SKILLS_PER_THREAD: usize = 1_000;
 
 /// How much a hidden skill deserves to be named in the prompt.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -26,7 +28,8 @@ pub struct Relevance {
 /// The relevance of each skill, by position.
 pub fn relevance(skills: &[Skill], stack: &Stack) -> Vec<Relevance> {
     let usage = stack.usage();
-    let share = skills.len().div_ceil(rayon::current_num_threads()).max(MIN_SKILLS_PER_THREAD);
+    let threads = (skills.len() / MIN_SKILLS_PER_THREAD).clamp(1, rayon::current_num_threads());
+    let share = skills.len().div_ceil(threads).max(1);
     let appraise = |skills: &[Skill]| {
         let mut appraiser = Appraiser::new(stack, &usage);
         skills.iter().map(|skill| appraiser.appraise(skill)).collect::<Vec<_>>()
@@ -40,12 +43,12 @@ pub fn relevance(skills: &[Skill], stack: &Stack) -> Vec<Relevance> {
     let mut claims: Vec<(&Claim, usize)> =
         contenders.flat_map(|(position, it)| it.claims.iter().map(move |claim| (claim, position))).collect();
     claims.sort_by(|(a, at), (b, bt)| {
-        a.need.cmp(&b.need).then(b.value.total_cmp(&a.value)).then_with(|| skills[*at].name.cmp(&skills[*bt].name))
+        a.niche.cmp(&b.niche).then(b.value.total_cmp(&a.value)).then_with(|| skills[*at].name.cmp(&skills[*bt].name))
     });
-    for rivals in claims.chunk_by(|(a, _), (b, _)| a.need == b.need) {
+    for rivals in claims.chunk_by(|(a, _), (b, _)| a.niche == b.niche) {
         for (turn, &(claim, position)) in rivals.iter().enumerate() {
             let score = &mut results[position].score;
-            *score = score.max(claim.value * claim.need.worth_of_turn(turn));
+            *score = score.max(claim.value * claim.niche.worth_of_turn(turn));
         }
     }
     results

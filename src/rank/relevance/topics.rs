@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::rank::fit::analyzer::{Analyzer, Term};
 use crate::rank::fit::technologies::TABLE;
 use crate::rank::stack::StackUsage;
-use crate::rank::subject::Subject;
+use crate::rank::subject::SkillSubject;
 
 /// The demand for the topics of each section.
 const DAILY: f32 = 1.5;
@@ -21,9 +21,11 @@ const OUT_OF_PLACE: f32 = 0.25;
 
 /// What a topic counts for when the description opens with it but the name leaves it out.
 const UNNAMED: f32 = 0.7;
+/// How many terms are a description's opening.
 const OPENING_TERMS: usize = 8;
-/// What a topic counts for when the description has none of its words. Each that it has closes half of the gap.
+/// What a topic counts for when the description has none of its words.
 const UNCONFIRMED: f32 = 0.15;
+/// Each such word that it has leaves this much of the gap to a full match.
 const GAP_LEFT: f32 = 0.65;
 
 /// What another word in the name leaves of a match: one that many names have, a label that the description never
@@ -100,7 +102,7 @@ impl Topics {
     }
 
     /// The topics that a skill serves, by position, each with its demand times how well the skill serves it.
-    pub fn served(&self, subject: &Subject, usage: &StackUsage, analyzer: &Analyzer) -> Vec<(usize, f32)> {
+    pub fn served(&self, subject: &SkillSubject, usage: &StackUsage, analyzer: &Analyzer) -> Vec<(usize, f32)> {
         let opening = &subject.description[..subject.description.len().min(OPENING_TERMS)];
         let found = subject.name.iter().chain(opening).filter_map(|term| self.by_first_term.get(term));
         let mut positions: Vec<usize> = found.flatten().copied().collect();
@@ -119,13 +121,13 @@ impl Topics {
 
 impl Topic {
     /// How surely the description is about this topic: `contract-review` is no code review.
-    fn confirmation(&self, subject: &Subject) -> f32 {
+    fn confirmation(&self, subject: &SkillSubject) -> f32 {
         let shared = subject.description.iter().filter(|term| self.vocabulary.contains(term)).count();
         1.0 - (1.0 - UNCONFIRMED) * GAP_LEFT.powi(shared as i32)
     }
 
     /// How much of the topic the rest of the name leaves.
-    fn breadth(&self, subject: &Subject, usage: &StackUsage, analyzer: &Analyzer) -> f32 {
+    fn breadth(&self, subject: &SkillSubject, usage: &StackUsage, analyzer: &Analyzer) -> f32 {
         let left = |term: &Term| match *term {
             _ if self.vocabulary.contains(term) => 1.0,
             Term::Technology(id) if usage.uses(id) => COMMON_WORD,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::query::Query;
+use super::query::WeightedQuery;
 use crate::rank::terms::{for_each_word, stem};
 use crate::skills::frontmatter;
 
@@ -32,7 +32,7 @@ struct Form<'a> {
 }
 
 impl<'a> BodyScanner<'a> {
-    pub fn new(query: &'a Query) -> Self {
+    pub fn new(query: &'a WeightedQuery) -> Self {
         let mut forms: FxHashMap<_, Vec<Form>> = FxHashMap::default();
         for (concept, found) in query.concepts.iter().enumerate() {
             for (phrase, worth) in &found.forms {

@@ -1,7 +1,7 @@
 //! Decides whether a prompt's best matches are clear enough to mention unasked.
 
 use super::body::SkillBodies;
-use super::query::Query;
+use super::query::WeightedQuery;
 use super::ranking::Match;
 use super::specificity::EVERYDAY;
 
@@ -19,11 +19,12 @@ const UNNAMED_WORTH: f32 = 0.4;
 const THRESHOLD: f32 = 0.75;
 
 /// Whether any match would earn a hint if it had no rival.
-pub fn any_is_clear(query: &Query, matches: &[Match], library_size: usize) -> bool {
+pub fn any_is_clear(query: &WeightedQuery, matches: &[Match], library_size: usize) -> bool {
     matches.iter().any(|found| confidence(query, found, &[]) >= threshold(library_size))
 }
 
-pub fn choose(query: &Query, ranked: &[Match], library_size: usize, bodies: &dyn SkillBodies) -> Vec<usize> {
+/// The positions of the skills to hint at, best first.
+pub fn choose(query: &WeightedQuery, ranked: &[Match], library_size: usize, bodies: &dyn SkillBodies) -> Vec<usize> {
     let threshold = threshold(library_size);
     let is_clear = |&(rank, found): &(usize, &Match)| {
         let serves = |better: &&Match| !bodies.allows(better.position) || found.score() < CLOSE * better.score();
@@ -48,7 +49,7 @@ fn threshold(library_size: usize) -> f32 {
 /// The telling words that the skill matches, times the share of the prompt that it accounts for.
 ///
 /// Words that a rival matches are no evidence: that skill serves them better, or the model already knows of it.
-fn confidence(query: &Query, found: &Match, rivals: &[&Match]) -> f32 {
+fn confidence(query: &WeightedQuery, found: &Match, rivals: &[&Match]) -> f32 {
     let (mut evidence, mut explained, mut total) = (0.0, 0.0, 0.0);
     for (concept, &in_body) in query.concepts.iter().zip(&found.body_strengths) {
         let size = (concept.specificity + EVERYDAY) * concept.emphasis;

@@ -23,21 +23,23 @@ const TYPICAL_DESCRIPTION: f32 = 35.0;
 /// A stem's number in the index.
 pub type TermId = u32;
 
+/// The skills by position, and for each stem the skills that have it.
 pub struct Index {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<IndexedSkill>,
     /// Every distinct word but the stop words, sorted.
     pub words: Vec<String>,
     stems: FxHashMap<String, TermId>,
     postings: Vec<Vec<Posting>>,
 }
 
-pub struct Entry {
-    pub skill: Skill,
+pub struct IndexedSkill {
+    pub name: String,
+    pub description: String,
     pub name_terms: Vec<TermId>,
     pub description_terms: Vec<TermId>,
 }
 
-impl Entry {
+impl IndexedSkill {
     fn has_phrase(&self, phrase: &[TermId]) -> bool {
         self.phrases(phrase.len()).any(|window| window == phrase)
     }
@@ -48,6 +50,7 @@ impl Entry {
     }
 }
 
+/// One skill that has a term.
 #[derive(Clone, Copy)]
 pub struct Posting {
     pub position: u32,
@@ -62,7 +65,7 @@ impl Index {
         let share = skills.len().div_ceil(rayon::current_num_threads()).max(1);
         let mut batches: Vec<Batch> = skills.par_chunks(share).map(Batch::split).collect();
 
-        let distinct: FxHashSet<&String> = batches.iter().flat_map(|batch| &batch.words).collect();
+        let distinct: FxHashSet<&String> = batches.iter().flat_map(|batch| batch.words.keys()).collect();
         let mut words: Vec<String> = distinct.into_iter().filter(|word| !is_stop_word(word)).cloned().collect();
         words.par_sort_unstable();
         let stemmed: Vec<Cow<str>> = words.par_iter().map(|word| stem(word)).collect();
@@ -78,7 +81,7 @@ impl Index {
         }
         batches.par_iter_mut().for_each(|batch| batch.renumber(&terms));
 
-        let entries: Vec<Entry> = batches.into_iter().flat_map(|batch| batch.entries).collect();
+        let entries: Vec<IndexedSkill> = batches.into_iter().flat_map(|batch| batch.entries).collect();
         Self { postings: invert(&entries, &specificities), entries, words, stems }
     }
 
@@ -114,24 +117,22 @@ pub fn rarity(matching: usize, total: usize) -> f32 {
     (1.0 + (total + 1) as f32 / (matching + 1) as f32).ln()
 }
 
-/// One thread's skills. Until they are renumbered, its entries hold positions in `words`.
+/// One thread's skills. Until they are renumbered, its entries hold the numbers of its `words`.
 struct Batch {
-    words: Vec<String>,
-    entries: Vec<Entry>,
+    words: FxHashMap<String, u32>,
+    entries: Vec<IndexedSkill>,
 }
 
 impl Batch {
     fn split(skills: &[Skill]) -> Self {
         let mut numbers: FxHashMap<String, u32> = FxHashMap::default();
-        let mut words = Vec::new();
         let mut number_words = |text: &str| {
             let text = &text[..text.floor_char_boundary(MAX_DESCRIPTION_BYTES)];
             let mut numbered = Vec::with_capacity(text.len() / 6);
             for_each_word(text, |word| {
                 numbered.push(numbers.get(word).copied().unwrap_or_else(|| {
-                    let number = words.len() as u32;
+                    let number = numbers.len() as u32;
                     numbers.insert(word.to_owned(), number);
-                    words.push(word.to_owned());
                     number
                 }));
             });
@@ -139,27 +140,32 @@ impl Batch {
         };
         let entries = skills
             .iter()
-            .map(|skill| Entry {
-                skill: skill.clone(),
+            .map(|skill| IndexedSkill {
+                name: skill.name.clone(),
+                description: skill.description.clone(),
                 name_terms: number_words(&skill.name),
                 description_terms: number_words(&skill.description),
             })
             .collect();
-        Self { words, entries }
+        Self { words: numbers, entries }
     }
 
     /// Replaces each word by its term, and drops those that have none.
     fn renumber(&mut self, terms: &FxHashMap<&str, TermId>) {
-        let terms: Vec<Option<TermId>> = self.words.iter().map(|word| terms.get(word.as_str()).copied()).collect();
+        let mut by_number = vec![None; self.words.len()];
+        for (word, number) in self.words.drain() {
+            by_number[number as usize] = terms.get(word.as_str()).copied();
+        }
         for entry in &mut self.entries {
             for field in [&mut entry.name_terms, &mut entry.description_terms] {
-                field.retain_mut(|number| terms[*number as usize].map(|term| *number = term).is_some());
+                field.retain_mut(|number| by_number[*number as usize].map(|term| *number = term).is_some());
             }
         }
     }
 }
 
-fn invert(entries: &[Entry], specificities: &[f32]) -> Vec<Vec<Posting>> {
+/// The postings of each term, in order of position.
+fn invert(entries: &[IndexedSkill], specificities: &[f32]) -> Vec<Vec<Posting>> {
     let mut frequencies = vec![0; specificities.len()];
     let mut last_seen = vec![usize::MAX; specificities.len()];
     for (position, entry) in entries.iter().enumerate() {

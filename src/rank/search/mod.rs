@@ -8,6 +8,8 @@ mod query;
 mod ranking;
 mod specificity;
 mod spelling;
+#[cfg(test)]
+mod stack_tests;
 mod synonyms;
 #[cfg(test)]
 mod tests;
@@ -15,7 +17,7 @@ mod tests;
 pub use body::SkillBodies;
 use index::Index;
 use preference::{StackPreference, displace_foreign_leader};
-use query::Query;
+use query::WeightedQuery;
 use ranking::{Match, by_body_alone, candidates, refine};
 
 use super::stack::Stack;
@@ -29,6 +31,7 @@ const REFINED_FOR_HINTS: usize = 20;
 /// Where no name or description matches, every body is read, if that takes only a moment.
 const MAX_BODIES_SCANNED: usize = 2_000;
 
+/// Answers searches and prompts about one list of skills.
 pub struct SearchIndex {
     index: Index,
 }
@@ -45,7 +48,7 @@ impl SearchIndex {
     pub fn search(&self, text: &str, limit: usize, stack: &Stack, bodies: &dyn SkillBodies) -> Vec<usize> {
         let index = &self.index;
         let named = self.named(text.trim()).filter(|&position| bodies.allows(position));
-        let query = Query::lenient(index, text);
+        let query = WeightedQuery::lenient(index, text);
         let mut preference = StackPreference::new(stack, text);
         let mut weigh = |matches: &mut [Match]| preference.iter_mut().for_each(|it| it.weigh(index, matches));
 
@@ -71,7 +74,7 @@ impl SearchIndex {
     ///
     /// Skills that are not allowed still compete: what one of them serves better earns no other skill a hint.
     pub fn hints(&self, prompt: &str, stack: &Stack, bodies: &dyn SkillBodies) -> Vec<usize> {
-        let query = Query::literal(&self.index, prompt);
+        let query = WeightedQuery::literal(&self.index, prompt);
         let mut best: Vec<Match> = candidates(&self.index, &query).take(REFINED_FOR_HINTS).collect();
         refine(&self.index, &query, &mut best, bodies);
         // Most prompts end here, which spares them the loading of the technologies.
@@ -88,7 +91,7 @@ impl SearchIndex {
     fn named(&self, query: &str) -> Option<usize> {
         let fold = |byte: u8| if byte == b' ' || byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
         let is_alike = |name: &str| name.len() == query.len() && name.bytes().map(fold).eq(query.bytes().map(fold));
-        let names = || self.index.entries.iter().map(|entry| entry.skill.name.as_str());
+        let names = || self.index.entries.iter().map(|entry| entry.name.as_str());
         names().position(|name| name == query).or_else(|| names().position(is_alike))
     }
 }

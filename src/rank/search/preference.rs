@@ -1,15 +1,15 @@
 //! Prefers the skills for the project's stack, and general ones, unless the query names another stack.
 
 use super::index::Index;
-use super::query::{Concept, Query};
+use super::query::{Concept, WeightedQuery};
 use super::ranking::{Match, sort};
 use crate::rank::fit::analyzer::Analyzer;
 use crate::rank::fit::technologies::{TABLE, TechnologyId};
 use crate::rank::stack::{Stack, StackUsage, is_tied_to_stack};
-use crate::rank::subject::{Kinship, Subject};
+use crate::rank::subject::{Kinship, SkillSubject};
 
 /// What a skill gains, as a share of its score, for being about a central part of the project.
-const OWN_GAIN: f32 = 0.25;
+const OWN_GAIN: f32 = 0.45;
 /// What is left of the score of a skill for a product that the project does not use, and for another stack.
 const UNUSED: f32 = 0.85;
 const FOREIGN: f32 = 0.5;
@@ -19,6 +19,7 @@ const MAX_TEXT_BYTES: usize = 4096;
 /// General skills give their examples in these languages, so such examples show no stack.
 const EXAMPLE_LANGUAGES: [&str; 3] = ["JavaScript", "Python", "TypeScript"];
 
+/// How one query in one project weighs skills.
 pub struct StackPreference {
     /// The project's technologies, and those that the query names.
     usage: StackUsage,
@@ -45,9 +46,10 @@ impl StackPreference {
     /// Weighs each match by how its skill stands to the project, in place of any earlier weight, and sorts again.
     pub fn weigh(&mut self, index: &Index, matches: &mut [Match]) {
         for found in matches.iter_mut() {
-            let kinship = Subject::read(&index.entries[found.position].skill, &mut self.analyzer).kinship(&self.usage);
+            let entry = &index.entries[found.position];
+            let kinship = SkillSubject::read(&entry.name, &entry.description, &mut self.analyzer).kinship(&self.usage);
             found.preference = match kinship {
-                Kinship::Own(id) => 1.0 + self.own_gain * self.usage.weight(id),
+                Kinship::Own(id) => 1.0 + self.own_gain * self.usage.weight(id).powi(2),
                 Kinship::Foreign(_) => FOREIGN,
                 _ if self.has_foreign_examples(found) => FOREIGN,
                 Kinship::Unused(_) => UNUSED,
@@ -70,7 +72,7 @@ impl StackPreference {
 /// Lets a skill for another stack lead only if every other skill lacks some word of the query that it has.
 ///
 /// Such a word, as "goroutine" is, names the stack as well as its name would.
-pub fn displace_foreign_leader(query: &Query, refined: &mut [Match]) {
+pub fn displace_foreign_leader(query: &WeightedQuery, refined: &mut [Match]) {
     let is_foreign = |found: &Match| found.preference == FOREIGN;
     let Some(leader) = refined.first().filter(|leader| is_foreign(leader)) else { return };
     let needed = |(_, concept): &(usize, &Concept)| concept.posting(leader.position).is_some();

@@ -23,20 +23,21 @@ const INCIDENTAL: f32 = 0.4;
 
 /// BM25's `k3`: how slowly the repeats of a word stop adding weight.
 const REPEAT_SATURATION: f32 = 3.0;
-/// Each of a few keywords is meant, but most words of a text are filler: specificity counts most from this many,
-/// and then to this power.
+/// A text with this many distinct words is prose, where common words are filler. In a few keywords, all are meant.
 const PROSE_CONCEPTS: f32 = 30.0;
+/// In prose, a word's weight is multiplied by its specificity to this power.
 const SPECIFICITY_POWER: f32 = 0.6;
 /// A text states its subject early. The first word gains this share, and the gain halves within `OPENING_WORDS`.
 const OPENING_GAIN: f32 = 0.5;
 const OPENING_WORDS: f32 = 20.0;
 
-pub struct Query {
+pub struct WeightedQuery {
     pub concepts: Vec<Concept>,
     /// Neighbouring terms, with their concepts' positions.
     pub pairs: FxHashMap<[TermId; 2], [usize; 2]>,
 }
 
+/// One distinct word of a query.
 pub struct Concept {
     /// The word's stem first, then its other forms, each with what it counts for.
     pub forms: Vec<(Phrase, f32)>,
@@ -49,18 +50,18 @@ pub struct Concept {
     pub postings: Vec<Posting>,
 }
 
-struct Mention {
+struct QueryWord {
     word: String,
     in_code: bool,
 }
 
-impl Query {
+impl WeightedQuery {
     /// A search, where a word may be mistyped or unfinished.
     pub fn lenient(index: &Index, text: &str) -> Self {
         let mut mentions = mentions(text);
         let mut guesses = Vec::new();
         if mentions.len() <= MAX_GUESSED_WORDS {
-            for Mention { word, .. } in mentions.iter_mut().filter(|mention| !is_stop_word(&mention.word)) {
+            for QueryWord { word, .. } in mentions.iter_mut().filter(|mention| !is_stop_word(&mention.word)) {
                 let mut forms: Vec<_> = splits(index, word).into_iter().map(|split| (split, SAME)).collect();
                 if let Some(corrected) = correction(index, word).filter(|_| forms.is_empty()) {
                     forms.extend(completions(index, word).into_iter().map(|longer| (longer, SAME)));
@@ -74,15 +75,15 @@ impl Query {
         Self::new(index, &mentions, guesses)
     }
 
-    /// A prompt, taken at its word.
+    /// A prompt, in which no spelling is corrected or completed.
     pub fn literal(index: &Index, text: &str) -> Self {
         Self::new(index, &mentions(text), Vec::new())
     }
 
-    fn new(index: &Index, mentions: &[Mention], guesses: Vec<(String, Vec<(Phrase, f32)>)>) -> Self {
-        let subjects: Vec<&Mention> = mentions.iter().filter(|mention| !is_stop_word(&mention.word)).collect();
+    fn new(index: &Index, mentions: &[QueryWord], guesses: Vec<(String, Vec<(Phrase, f32)>)>) -> Self {
+        let subjects: Vec<&QueryWord> = mentions.iter().filter(|mention| !is_stop_word(&mention.word)).collect();
         let stems: Vec<String> = subjects.iter().map(|mention| stem(&mention.word).into_owned()).collect();
-        let mut drafts = Drafts::default();
+        let mut drafts = ConceptDrafts::default();
         for (place, (mention, stem)) in subjects.iter().zip(&stems).enumerate() {
             drafts.mention(stem, place, mention.in_code);
         }
@@ -109,7 +110,7 @@ impl Concept {
     }
 }
 
-fn mentions(text: &str) -> Vec<Mention> {
+fn mentions(text: &str) -> Vec<QueryWord> {
     let (head, rest) = text.split_at(text.floor_char_boundary(HEAD_BYTES));
     let ends = if rest.len() <= TAIL_BYTES {
         [text, ""]
@@ -121,7 +122,7 @@ fn mentions(text: &str) -> Vec<Mention> {
     for chunk in ends.into_iter().flat_map(str::split_whitespace) {
         fenced ^= chunk.matches("```").count() % 2 == 1;
         let in_code = fenced || looks_like_code(chunk);
-        for_each_word(chunk, |word| mentions.push(Mention { word: word.to_owned(), in_code }));
+        for_each_word(chunk, |word| mentions.push(QueryWord { word: word.to_owned(), in_code }));
     }
     mentions
 }
@@ -131,29 +132,34 @@ fn looks_like_code(chunk: &str) -> bool {
     chunk.is_ascii() && (inner.contains(['_', '=', '(', '[', '<', '\\', ':']) || inner.matches(['/', '.']).count() > 1)
 }
 
-/// Concepts in the making, in order of first mention.
+/// Concepts that have not been looked up yet, in order of first mention.
 #[derive(Default)]
-struct Drafts {
-    list: Vec<Draft>,
+struct ConceptDrafts {
+    list: Vec<ConceptDraft>,
     positions: FxHashMap<String, usize>,
 }
 
-struct Draft {
+struct ConceptDraft {
     forms: Vec<(Phrase, f32)>,
     specificity: f32,
     first_place: usize,
     plain_mentions: f32,
 }
 
-impl Drafts {
-    fn get(&mut self, stem: &str) -> &mut Draft {
+impl ConceptDrafts {
+    fn get(&mut self, stem: &str) -> &mut ConceptDraft {
         &mut self.list[self.positions[stem]]
     }
 
     fn mention(&mut self, stem: &str, place: usize, in_code: bool) {
         self.positions.entry(stem.to_owned()).or_insert_with(|| {
             let forms = vec![(vec![stem.to_owned()], 1.0)];
-            self.list.push(Draft { forms, specificity: specificity(stem), first_place: place, plain_mentions: 0.0 });
+            self.list.push(ConceptDraft {
+                forms,
+                specificity: specificity(stem),
+                first_place: place,
+                plain_mentions: 0.0,
+            });
             self.list.len() - 1
         });
         let draft = self.get(stem);
@@ -178,7 +184,7 @@ impl Drafts {
     }
 
     /// Lets `spring boot` find `springboot`.
-    fn add_compounds(&mut self, index: &Index, mentions: &[Mention]) {
+    fn add_compounds(&mut self, index: &Index, mentions: &[QueryWord]) {
         let is_word = |word: &str| index.words.binary_search_by(|other| other.as_str().cmp(word)).is_ok();
         for pair in mentions.windows(2) {
             let joined = format!("{}{}", pair[0].word, pair[1].word);
@@ -192,7 +198,7 @@ impl Drafts {
     }
 }
 
-impl Draft {
+impl ConceptDraft {
     fn add(&mut self, form: &Phrase, worth: f32) {
         if self.forms.iter().all(|(known, _)| known != form) {
             self.forms.push((form.clone(), worth));

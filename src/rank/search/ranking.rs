@@ -7,14 +7,16 @@ use rayon::prelude::*;
 
 use super::body::{BodyScanner, SkillBodies, example_languages};
 use super::index::Index;
-use super::query::Query;
+use super::query::WeightedQuery;
 
 /// What a skill gains, as a share of its score, when the query holds its whole name.
 const NAMED_GAIN: f32 = 0.5;
-/// Beside a word's weight: two words in the query's order, and a word in the body.
+/// The share of their weights that two words add by standing in the query's order.
 const PAIR_WEIGHT: f32 = 0.45;
+/// The share of its weight that a word adds by being in the body.
 const BODY_WEIGHT: f32 = 0.9;
 
+/// A skill that has some of a query's words.
 pub struct Match {
     pub position: usize,
     /// How well the skill's words match the query's.
@@ -40,7 +42,7 @@ impl Match {
 }
 
 /// The skills whose name or description matches, best first. Only as many are sorted as are taken.
-pub fn candidates(index: &Index, query: &Query) -> impl Iterator<Item = Match> {
+pub fn candidates(index: &Index, query: &WeightedQuery) -> impl Iterator<Item = Match> {
     let mut sums = vec![(0.0_f32, 0.0_f32); index.entries.len()];
     for concept in &query.concepts {
         for posting in &concept.postings {
@@ -60,7 +62,7 @@ pub fn candidates(index: &Index, query: &Query) -> impl Iterator<Item = Match> {
 }
 
 /// Adds what word order and bodies say, and sorts again. No score falls, so the rest stay behind these.
-pub fn refine(index: &Index, query: &Query, matches: &mut [Match], bodies: &dyn SkillBodies) {
+pub fn refine(index: &Index, query: &WeightedQuery, matches: &mut [Match], bodies: &dyn SkillBodies) {
     let scanner = BodyScanner::new(query);
     for found in matches.iter_mut() {
         let file = bodies.body(found.position);
@@ -81,7 +83,7 @@ pub fn refine(index: &Index, query: &Query, matches: &mut [Match], bodies: &dyn 
 }
 
 /// The allowed skills whose body holds every word of the query, best first.
-pub fn by_body_alone(index: &Index, query: &Query, bodies: &dyn SkillBodies) -> Vec<Match> {
+pub fn by_body_alone(index: &Index, query: &WeightedQuery, bodies: &dyn SkillBodies) -> Vec<Match> {
     let scanner = BodyScanner::new(query);
     let scan = |position: usize| {
         let body_strengths = scanner.strengths(&bodies.body(position));
@@ -103,7 +105,7 @@ fn name_factor(named: f32) -> f32 {
     1.0 + NAMED_GAIN * named
 }
 
-/// Greatest for the best. The bits of positive floats sort as the floats do.
+/// A sort key that is greatest for the best match. The bits of positive floats sort as the floats do.
 fn order(index: &Index, position: usize, score: f32) -> (u32, Reverse<(&str, usize)>) {
-    (score.to_bits(), Reverse((&index.entries[position].skill.name, position)))
+    (score.to_bits(), Reverse((&index.entries[position].name, position)))
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::rank::terms::{COMMON_STEMS, data_lines, for_each_word, frequency_rank, is_cjk, stem};
 
+// The specificity of each kind of word. `data/word-kinds.txt` lists the everyday, stack and format words.
 pub const EVERYDAY: f32 = 0.15;
 const STACK: f32 = 0.35;
 /// Pairs overlap, so a word of three or four characters counts two or three times.
