@@ -21,23 +21,23 @@ export async function timeSession(box: Sandbox, results: Results, size: number):
   process.env = box.env;
   const server = new Server(BINARY);
   process.env = ownEnv;
-  const flags = { interactive: true, trusted: true, ...piFlags() };
-  await server.request("open", { version: VERSION, cwd: box.cwd, hinted: [], prompted: false, ...flags });
+  const session = { sessionId: "bench", mode: "rpc", embedded: false, trusted: true, hinted: [], prompted: false };
+  await server.request("open", { version: VERSION, cwd: box.cwd, ...session, ...piFlags([]) });
   const each = async (method: string, all: object[]): Promise<number[]> => {
     const samples = [];
     for (const params of all) samples.push(await timed(() => server.request(method, params)));
     return samples;
   };
   const tasks = [...field("queries.jsonl", "task"), ...field("prompts.jsonl", "prompt")];
-  const turns = tasks.map((text) => ({ text, canRead: true }));
+  const turns = tasks.map((text) => ({ text, reader: "read", hasContextFiles: false }));
   await each("prompt", turns);
   const queries = [...field("queries.jsonl", "keywords"), ...tasks].map((text) => ({ text }));
   results.add("`skill_search`, 95th percentile", size, quantile(await each("search", queries), 0.95));
   results.add("A prompt's list and hint, 95th percentile", size, quantile(await each("prompt", turns), 0.95));
   results.add("`/skills list`", size, median(await each("command", Array(3).fill({ text: "list", width: 80 }))));
   results.add("Opening the picker", size, median(await each("command", Array(3).fill({ text: "", width: 80 }))));
-  const typed = [...FILTER].map((_, at) => ({ action: "filter", query: FILTER.slice(0, at + 1) }));
-  const keys = [...typed, { action: "toggle" }, { action: "move", by: 1 }].map((key) => ({ ...key, rows: 10 }));
+  const typed = [...FILTER].map((_, at) => ({ kind: "filter", query: FILTER.slice(0, at + 1) }));
+  const keys = [...typed, { kind: "toggle" }, { kind: "move", by: 1 }].map((action) => ({ action, rows: 10 }));
   const slowestKey = Math.max(...(await each("pick", keys)));
   const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))?.[1];
   results.add("The slowest key in the picker (the server's peak)", size, slowestKey, Number(peak) / 1024);

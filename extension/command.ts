@@ -20,7 +20,7 @@ export async function runCommand(link: Link, text: string, ctx: ExtensionContext
 }
 
 async function openPicker(link: Link, ctx: ExtensionContext): Promise<Message | undefined> {
-  const pick: Pick = (action, rows) => link.request("pick", { ...action, rows });
+  const pick: Pick = (action, rows) => link.request("pick", { action, rows });
   return ctx.mode === "tui"
     ? (await import("./picker.ts")).showPicker(ctx, pick)
     : (await import("./picker-dialogs.ts")).showDialogs(ctx, pick);

@@ -2,7 +2,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { matchesKey, Text } from "@earendil-works/pi-tui";
 import { headStart } from "./head-start.ts";
 import { HINT_TYPE, Link } from "./link.ts";
-import { applyPlan, foldSkillPatches } from "./prompt.ts";
+import { applyPlan, fileReader, foldSkillPatches } from "./prompt.ts";
 import type { Hint } from "./protocol.ts";
 import { SearchTool } from "./search-tool.ts";
 
@@ -28,16 +28,16 @@ export function register(pi: ExtensionAPI): void {
     const { withExtraSkills } = await import("./command.ts");
     ctx.ui.addAutocompleteProvider((base) => {
       // No event follows the last `resources_discover` handler, but the TUI then rebuilds its completions.
-      if (hasDiscovered) void started.request("start", {});
+      if (hasDiscovered && !started.isEmbedded) void started.request("start", {});
       return withExtraSkills(started, base);
     });
   });
 
   // Other extensions add their skills during this event, so unless one is slow the list is whole just after it.
-  // Print and JSON modes go straight to their prompt, which starts the selection itself.
+  // Print and JSON modes start the selection at their prompt. So does the SDK, whose options show only then.
   pi.on("resources_discover", (_event, ctx) => {
     hasDiscovered = true;
-    if (ctx.mode === "rpc") setTimeout(() => link?.request("start", {}));
+    if (ctx.mode === "rpc" && !link?.isEmbedded) setTimeout(() => link?.request("start", {}));
   });
 
   pi.on("session_shutdown", () => link?.close());
@@ -52,12 +52,12 @@ export function register(pi: ExtensionAPI): void {
     const turn = {
       text: "prompt" in event ? event.prompt : "",
       forcedPrompt: options.forceSystemPrompt,
-      canRead: options.selectedTools.some((tool) => tool === "read" || tool === "bash"),
+      reader: fileReader(options),
+      hasContextFiles: options.contextFiles.length > 0,
     };
     // Pi can neither abort nor quit until this handler returns, and gives it no signal.
     const stopListening = ctx.ui.onTerminalInput((data) => {
-      // Before Pi 1.2 the run has not begun, and cannot be aborted.
-      if (!ctx.isIdle() && INTERRUPTING_KEYS.some((key) => matchesKey(data, key))) {
+      if (INTERRUPTING_KEYS.some((key) => matchesKey(data, key))) {
         ctx.abort();
         void link?.request("stopWaiting", {});
       }
@@ -65,12 +65,22 @@ export function register(pi: ExtensionAPI): void {
     });
     const plan = await link?.request("prompt", turn, options.skills);
     stopListening();
-    searchTool.offer(plan?.searchTool ?? false, link?.searchTool ?? "");
+    searchTool.offer(plan?.searchTool ?? null);
     if (!plan) return undefined;
     applyPlan(options, plan);
     if (!plan.hint) return undefined;
     const { content, ...details } = plan.hint;
     return { message: { customType: HINT_TYPE, content, details, display: true } };
+  });
+
+  pi.on("tool_result", async ({ toolName, input, content, isError }) => {
+    // Most calls have nothing to do with a skill, and are spared the round trip.
+    if (isError || !`${input.path ?? input.command}`.includes(".md")) return undefined;
+    const note = await link?.request("toolRan", {
+      tool: toolName,
+      input: { path: input.path, command: input.command },
+    });
+    return note ? { content: [...content, { type: "text", text: `\n${note}` }] } : undefined;
   });
 
   pi.on("context_with_system", ({ messages }) => ({ messages: foldSkillPatches(messages) }));
@@ -81,7 +91,7 @@ export function register(pi: ExtensionAPI): void {
   );
 
   pi.registerCommand("skills", {
-    description: "Pick this project's skills, or: list, add, remove, why, search, reset, doctor",
+    description: "Pick this project's skills, or: list, add, remove, why, search, reset, share, off, help",
     getArgumentCompletions: async (text) => {
       const items = await link?.request("complete", { text });
       return items?.length ? items : null;

@@ -1,18 +1,23 @@
-export interface Flags {
-  approved: boolean;
-  noSkills: boolean;
-  noContextFiles: boolean;
-  flagPaths: string[];
+import { fileURLToPath } from "node:url";
+import type { Flags } from "./protocol.ts";
+
+/** Whether this process is Pi's own command, as opposed to a program that uses Pi's SDK. */
+export function isPiCommand(): boolean {
+  return /^pi(-rpc)?$/.test(process.title);
 }
 
 /** Pi shows these only in `process.argv`. No others are passed on, since they may hold keys. */
-export function piFlags(): Flags {
-  const end = process.argv.indexOf("--");
-  const flags = process.argv.slice(2, end < 0 ? undefined : end);
+export function piFlags(commandLine: string[]): Flags {
+  const end = commandLine.indexOf("--");
+  const flags = commandLine.slice(2, end < 0 ? undefined : end);
   return {
     approved: flags.includes("--approve") || flags.includes("-a"),
     noSkills: flags.includes("--no-skills") || flags.includes("-ns"),
     noContextFiles: flags.includes("--no-context-files") || flags.includes("-nc"),
-    flagPaths: flags.filter((_, at) => flags[at - 1] === "--skill"),
+    flagPaths: flags.filter((_, at) => flags[at - 1] === "--skill").map(asPath),
   };
+}
+
+function asPath(typed: string): string {
+  return typed.startsWith("file://") && URL.canParse(typed) ? fileURLToPath(typed) : typed;
 }

@@ -1,5 +1,5 @@
 import { findBinary } from "./binary.ts";
-import { piFlags } from "./flags.ts";
+import { isPiCommand, piFlags } from "./flags.ts";
 import { Server } from "./server.ts";
 
 /** Pi also loads extensions for runs that start no session. */
@@ -12,7 +12,7 @@ const UNCLAIMED_MS = 30_000;
 export function headStart(): () => Server | undefined {
   let server: Server | undefined;
   try {
-    const binary = piFlags().noSkills ? undefined : findBinary();
+    const binary = isPiCommand() && !piFlags(process.argv).noSkills ? findBinary() : undefined;
     server = binary ? new Server(binary) : undefined;
   } catch {
     // The session tries again, and can say what went wrong.

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { ExtensionAPI, Skill } from "@earendil-works/pi-coding-agent";
 import type { SkillEntry } from "./protocol.ts";
 
@@ -24,10 +23,4 @@ export function fromRun(skills: Skill[]): SkillEntry[] {
 
 export function haveSamePaths(a: SkillEntry[], b: SkillEntry[]): boolean {
   return a.length === b.length && a.every(({ path }, at) => path === b[at]?.path);
-}
-
-/** As `Catalog::host_digest` makes it. */
-export function digest(skills: SkillEntry[]): string {
-  const texts = skills.map(({ name, description, path, scope }) => `${name}\0${description}\0${path}\0${scope}\0`);
-  return createHash("sha256").update(texts.join("")).digest("hex");
 }

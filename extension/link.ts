@@ -1,26 +1,28 @@
 import type { ExtensionAPI, ExtensionContext, Skill } from "@earendil-works/pi-coding-agent";
 import { findBinary, howToMend, VERSION } from "./binary.ts";
-import { piFlags } from "./flags.ts";
-import { digest, fromCommands, fromRun, haveSamePaths } from "./host-skills.ts";
-import type { Hint, Opened, Requests, SkillEntry, Status } from "./protocol.ts";
+import { isPiCommand, piFlags } from "./flags.ts";
+import { fromCommands, fromRun, haveSamePaths } from "./host-skills.ts";
+import type { Hint, HostFacts, Opening, Question, Requests, SkillEntry, Status } from "./protocol.ts";
 import { report } from "./report.ts";
 import { Crash, Server } from "./server.ts";
 
 export const HINT_TYPE = "skillsift-hint";
 const STATUS_KEY = "skillsift";
 const MAX_RESTARTS = 3;
+/** Marks the session of Pi's own command. It is global because Pi loads this module anew for each session. */
+const MAIN_SESSION = Symbol.for("skillsift.main-session");
 
 interface Connection {
   server: Server;
-  opened: Promise<Opened>;
+  opened: Promise<unknown>;
   /** The skills that this server has been told of. */
   skills?: SkillEntry[];
 }
 
 /** One session's line to the server. It restarts a crashed one, and never throws into Pi. */
 export class Link {
-  /** The search tool's description, which the server supplies. */
-  searchTool = "";
+  /** Whether a program made this session through Pi's SDK, in a process of its own or inside Pi. */
+  readonly isEmbedded: boolean;
   /** Whether the server was lost for good, as opposed to the session having ended. */
   hasGivenUp = false;
   readonly #pi: ExtensionAPI;
@@ -35,6 +37,8 @@ export class Link {
   constructor(pi: ExtensionAPI, ctx: ExtensionContext) {
     this.#pi = pi;
     this.#ctx = ctx;
+    this.isEmbedded = !isPiCommand() || (!ctx.hasUI && MAIN_SESSION in globalThis);
+    if (!this.isEmbedded) Reflect.set(globalThis, MAIN_SESSION, this);
   }
 
   /** Opens the session, on a server that is running already if there is one. */
@@ -54,10 +58,9 @@ export class Link {
       const connection = this.#connection;
       if (!connection) break;
       try {
-        const opened = await connection.opened;
-        this.searchTool = opened.searchTool;
+        await connection.opened;
         if (method === "start" || method === "prompt" || method === "command" || !connection.skills) {
-          this.#sendHostFacts(connection, opened);
+          this.#sendHostFacts(connection);
         }
         const result = await connection.server.request(method, params);
         this.#prompted ||= method === "prompt";
@@ -71,6 +74,7 @@ export class Link {
   }
 
   close(): void {
+    if (Reflect.get(globalThis, MAIN_SESSION) === this) Reflect.deleteProperty(globalThis, MAIN_SESSION);
     this.#isOver = true;
     this.#connection?.server.end(new Error("the session ended"));
     this.#connection = undefined;
@@ -105,14 +109,15 @@ export class Link {
       notice: (notice) => report(this.#ctx, notice),
       status: (status) => this.#show(status),
       model: async (call, signal) => (await import("./model.ts")).callModel(this.#pi, this.#ctx, call, signal),
+      confirm: (question, signal) => this.#confirm(question, signal),
     };
-    const opened = server.request("open", this.#opening()) as Promise<Opened>;
+    const opened = server.request("open", this.#opening());
     // The first request meets the failure.
     opened.catch(() => {});
     return { server, opened };
   }
 
-  #opening(): object {
+  #opening(): Opening {
     const entries = this.#ctx.sessionManager.getBranch();
     const hints = entries.flatMap((entry) =>
       entry.type === "custom_message" && entry.customType === HINT_TYPE
@@ -122,24 +127,32 @@ export class Link {
     return {
       version: VERSION,
       cwd: this.#ctx.cwd,
-      interactive: this.#ctx.hasUI,
+      sessionId: this.#ctx.sessionManager.getSessionId(),
+      mode: this.#ctx.mode === "tui" || this.#ctx.mode === "rpc" ? this.#ctx.mode : "headless",
+      embedded: this.isEmbedded,
       trusted: this.#ctx.isProjectTrusted(),
-      ...piFlags(),
+      ...piFlags(this.isEmbedded ? [] : process.argv),
       hinted: hints.flatMap((hint) => hint?.names ?? []),
       prompted: this.#prompted,
     };
   }
 
-  #sendHostFacts(connection: Connection, { skillsDigest }: Opened): void {
+  #sendHostFacts(connection: Connection): void {
     const skills = this.#loaded ? fromRun(this.#loaded) : fromCommands(this.#pi);
-    const isKnown = connection.skills ? haveSamePaths(connection.skills, skills) : digest(skills) === skillsDigest;
+    const isKnown = connection.skills && haveSamePaths(connection.skills, skills);
     // Without a model, Pi holds a placeholder.
     const model = this.#ctx.model?.provider === "unknown" ? undefined : this.#ctx.model;
     connection.skills = skills;
     connection.server.notify("host", {
       skills: isKnown ? undefined : skills,
       model: model && { id: model.id, contextWindow: model.contextWindow, maxTokens: model.maxTokens },
-    });
+    } satisfies HostFacts);
+  }
+
+  /** Esc is no answer, so the next session asks again. */
+  async #confirm({ title, text }: Question, signal: AbortSignal): Promise<boolean | null> {
+    const answer = await this.#ctx.ui.select(`${title}\n${text}`, ["Trust", "Do not trust"], { signal });
+    return answer === undefined ? null : answer === "Trust";
   }
 
   #show({ text, widget }: Status): void {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { isContextOverflow, isRetryableAssistantError } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ModelCall } from "./protocol.ts";
 
@@ -20,12 +21,14 @@ export async function callModel(
     cacheRetention: "none" as const,
   };
   const stream = ctx.modelRegistry.streamSimple(model, { systemPrompt: system, messages }, options);
-  const { content, stopReason, errorMessage, usage, provider } = await stream.result();
+  const message = await stream.result();
+  const { content, stopReason, errorMessage, usage, provider } = message;
   // Missing before Pi 1.8.
   if (!signal.aborted && usage.totalTokens > 0)
     pi.appendUsage?.({ kind: "skillsift", provider, model: model.id, usage });
   const said = errorMessage && (await withoutKey(ctx, provider, errorMessage));
-  return { content: content.filter((part) => part.type === "text"), stopReason, errorMessage: said, usage };
+  const kind = { isRetryable: isRetryableAssistantError(message), isOverflow: isContextOverflow(message) };
+  return { content: content.filter((part) => part.type === "text"), stopReason, errorMessage: said, usage, ...kind };
 }
 
 /** Some servers repeat a refused key, and only Pi knows what it looks like. */

@@ -44,7 +44,7 @@ class Picker implements Component, Focusable {
     this.#keys = keys;
     this.#pick = pick;
     this.#done = done;
-    this.#send({ action: "move", by: 0 });
+    this.#send({ kind: "move", by: 0 });
   }
 
   get focused(): boolean {
@@ -65,16 +65,15 @@ class Picker implements Component, Focusable {
     }
     const before = this.#filter.getValue();
     this.#filter.handleInput(data);
-    const query = this.#filter.getValue();
-    if (query === before) return;
-    if (query.startsWith(before)) this.#lastKey = "text";
-    // More text shows that the space parted two words, so its toggle is taken back.
-    if (this.#lastKey === "text" && last === "space after text") {
-      this.#send({ action: "toggle" });
-      this.#filter.setValue(before);
-      for (const typed of [" ", data]) this.#filter.handleInput(typed);
+    if (this.#filter.getValue() === before) return;
+    // Going on with the filter shows that the space was typed as text, so its toggle is taken back.
+    if (last === "space after text") {
+      this.#send({ kind: "toggle" });
+      this.#filter.setValue("");
+      for (const typed of [`${before} `, data]) this.#filter.handleInput(typed);
     }
-    this.#send({ action: "filter", query: this.#filter.getValue() });
+    if (this.#filter.getValue()) this.#lastKey = "text";
+    this.#send({ kind: "filter", query: this.#filter.getValue() });
   }
 
   invalidate(): void {
@@ -93,7 +92,9 @@ class Picker implements Component, Focusable {
     const rows = view.rows.map((row, at) => this.#row(row, at === view.cursor, nameColumns));
     const filter = this.#filter.getValue()
       ? this.#filter.render(width - 1)
-      : [`${this.#filter.render(3)[0]}${theme.fg("dim", "type to filter")}`];
+      : [
+          `${this.#filter.render(3)[0]}${theme.fg("dim", "type to filter · tab toggles too · ctrl+o toggles for you alone")}`,
+        ];
     const keys = KEYS.map((key) => (key.endsWith("widget") ? `${key} ${view.widget ? "on" : "off"}` : key)).join(" · ");
     return [
       rule("border"),
@@ -137,15 +138,16 @@ class Picker implements Component, Focusable {
   }
 
   #actionFor(data: string): Action | undefined {
-    if (this.#keys.matches(data, "tui.select.up")) return { action: "move", by: -1 };
-    if (this.#keys.matches(data, "tui.select.down")) return { action: "move", by: 1 };
-    if (this.#keys.matches(data, "tui.select.pageUp")) return { action: "page", by: -1 };
-    if (this.#keys.matches(data, "tui.select.pageDown")) return { action: "page", by: 1 };
-    if (this.#keys.matches(data, "tui.select.confirm")) return { action: "save" };
-    if (this.#keys.matches(data, "tui.select.cancel")) return { action: "cancel" };
-    if (matchesKey(data, "space") || matchesKey(data, "tab")) return { action: "toggle" };
-    if (matchesKey(data, "ctrl+p")) return { action: "pin" };
-    if (matchesKey(data, "ctrl+t")) return { action: "widget" };
+    if (this.#keys.matches(data, "tui.select.up")) return { kind: "move", by: -1 };
+    if (this.#keys.matches(data, "tui.select.down")) return { kind: "move", by: 1 };
+    if (this.#keys.matches(data, "tui.select.pageUp")) return { kind: "page", by: -1 };
+    if (this.#keys.matches(data, "tui.select.pageDown")) return { kind: "page", by: 1 };
+    if (this.#keys.matches(data, "tui.select.confirm")) return { kind: "save" };
+    if (this.#keys.matches(data, "tui.select.cancel")) return { kind: "cancel" };
+    if (matchesKey(data, "space") || matchesKey(data, "tab")) return { kind: "toggle" };
+    if (matchesKey(data, "ctrl+o")) return { kind: "togglePrivately" };
+    if (matchesKey(data, "ctrl+p")) return { kind: "pin" };
+    if (matchesKey(data, "ctrl+t")) return { kind: "widget" };
     return undefined;
   }
 

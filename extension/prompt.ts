@@ -1,14 +1,21 @@
 import { dirname } from "node:path";
 import type { BeforeAgentStartEvent, ContextWithSystemEvent, Skill } from "@earendil-works/pi-coding-agent";
-import type { Plan, SkillEntry } from "./protocol.ts";
+import type { Plan, Prompt, SkillEntry } from "./protocol.ts";
 
 type Options = BeforeAgentStartEvent["systemPromptOptions"];
 type Messages = ContextWithSystemEvent["messages"];
 
 /** Pi renders the section from these options, so nothing else in the prompt changes. */
-export function applyPlan(options: Options, { skills, forcedPrompt }: Plan): void {
+export function applyPlan(options: Options, { skills, section, forcedPrompt }: Plan): void {
   if (skills) options.skills = skills.map(asPiSkill);
+  if (section !== null) options.sections.skills = section;
   if (forcedPrompt !== null) options.forceSystemPrompt = forcedPrompt;
+}
+
+/** The tool with which the model opens a skill, by Pi's own rule. */
+export function fileReader({ selectedTools, hiddenTools }: Options): Prompt["reader"] {
+  const readers = (["read", "bash"] as const).filter((tool) => selectedTools.includes(tool));
+  return readers.find((tool) => !hiddenTools?.includes(tool)) ?? (readers.length > 0 ? "indirect" : undefined);
 }
 
 function asPiSkill({ name, description, path, scope }: SkillEntry): Skill {

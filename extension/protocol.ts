@@ -1,4 +1,4 @@
-/** The messages exchanged with `skillsift serve`. Their Rust side is in src/rpc. */
+/** The messages exchanged with `skillsift serve`. Their Rust side is src/agents/pi/server/wire.rs. */
 
 export interface Notice {
   level: "info" | "warning" | "error";
@@ -24,11 +24,46 @@ export interface SkillEntry {
   scope: "user" | "project" | "temporary";
 }
 
-export interface Opened {
-  /** The search tool's description. */
-  searchTool: string;
-  /** Of the skills that the server expects Pi to have. */
-  skillsDigest: string | null;
+export interface Question {
+  title: string;
+  text: string;
+}
+
+export interface Flags {
+  approved: boolean;
+  noSkills: boolean;
+  noContextFiles: boolean;
+  flagPaths: string[];
+}
+
+export interface Opening extends Flags {
+  version: string;
+  sessionId: string;
+  cwd: string;
+  mode: "tui" | "rpc" | "headless";
+  embedded: boolean;
+  trusted: boolean;
+  hinted: string[];
+  prompted: boolean;
+}
+
+export interface HostFacts {
+  /** Left out while they have not changed. */
+  skills: SkillEntry[] | undefined;
+  model: { id: string; contextWindow: number; maxTokens: number } | undefined;
+}
+
+export interface Prompt {
+  text: string;
+  forcedPrompt: string | undefined;
+  reader: "read" | "bash" | "indirect" | undefined;
+  hasContextFiles: boolean;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: object;
 }
 
 export interface Hint {
@@ -39,8 +74,9 @@ export interface Hint {
 
 export interface Plan {
   skills: SkillEntry[] | null;
+  section: string | null;
   forcedPrompt: string | null;
-  searchTool: boolean;
+  searchTool: Tool | null;
   hint: Hint | null;
 }
 
@@ -67,9 +103,9 @@ export interface View {
 }
 
 export type Action =
-  | { action: "filter"; query: string }
-  | { action: "move" | "page"; by: number }
-  | { action: "toggle" | "pin" | "widget" | "save" | "cancel" };
+  | { kind: "filter"; query: string }
+  | { kind: "move" | "page"; by: number }
+  | { kind: "toggle" | "togglePrivately" | "pin" | "widget" | "save" | "cancel" };
 
 /** Resolves to nothing once the server is lost. */
 export type Pick = (action: Action, rows: number) => Promise<View | Message | undefined>;
@@ -82,12 +118,15 @@ export interface Completion {
 
 /** Each request's parameters and result. */
 export interface Requests {
+  open: [Opening, null];
+  host: [HostFacts, null];
   start: [Record<string, never>, null];
-  prompt: [{ text: string; forcedPrompt: string | undefined; canRead: boolean }, Plan];
+  prompt: [Prompt, Plan];
+  toolRan: [{ tool: string; input: object }, string | null];
   stopWaiting: [Record<string, never>, null];
   expand: [{ text: string }, string | null];
   search: [{ text: string }, string];
   complete: [{ text: string }, Completion[]];
   command: [{ text: string; width: number }, Message | { kind: "picker" }];
-  pick: [Action & { rows: number }, View | Message];
+  pick: [{ action: Action; rows: number }, View | Message];
 }

@@ -1,13 +1,11 @@
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
-
-const NAME = "skill_search";
-const PARAMETERS = { type: "object", properties: { query: { type: "string" } }, required: ["query"] };
+import type { Tool } from "./protocol.ts";
 
 /** The `skill_search` tool, which Pi holds only while some skill is hidden. */
 export class SearchTool {
   readonly #pi: ExtensionAPI;
   readonly #search: (query: string) => Promise<string | undefined>;
-  #isRegistered = false;
+  #registeredName: string | undefined;
   #isOffered = false;
 
   constructor(pi: ExtensionAPI, search: (query: string) => Promise<string | undefined>) {
@@ -16,20 +14,23 @@ export class SearchTool {
   }
 
   /** Acts only on a change, so that it does not undo another extension's choice of tools. */
-  offer(isWanted: boolean, description: string): void {
+  offer(tool: Tool | null): void {
+    const isWanted = tool !== null;
     if (isWanted === this.#isOffered) return;
     this.#isOffered = isWanted;
-    if (this.#isRegistered) {
-      const others = this.#pi.getActiveTools().filter((name) => name !== NAME);
-      this.#pi.setActiveTools(isWanted ? [...others, NAME] : others);
+    const name = this.#registeredName;
+    if (name) {
+      const others = this.#pi.getActiveTools().filter((other) => other !== name);
+      this.#pi.setActiveTools(isWanted ? [...others, name] : others);
       return;
     }
-    this.#isRegistered = true;
+    if (!tool) return;
+    this.#registeredName = tool.name;
     this.#pi.registerTool({
-      name: NAME,
+      name: tool.name,
       label: "Search skills",
-      description,
-      parameters: PARAMETERS as ToolDefinition["parameters"],
+      description: tool.description,
+      parameters: tool.parameters as ToolDefinition["parameters"],
       execute: async (_id, params) => {
         const text = await this.#search((params as { query: string }).query);
         if (text === undefined) throw new Error("Skill search is unavailable.");

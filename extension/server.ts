@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { stripVTControlCharacters } from "node:util";
-import type { ModelCall, Notice, Status } from "./protocol.ts";
+import type { ModelCall, Notice, Question, Status } from "./protocol.ts";
 
 const HEARTBEAT_MS = 4_000;
 const MISSED_HEARTBEATS_ALLOWED = 3;
@@ -11,6 +11,7 @@ export interface Listener {
   notice(notice: Notice): void;
   status(status: Status): void;
   model(call: ModelCall, signal: AbortSignal): Promise<unknown>;
+  confirm(question: Question, signal: AbortSignal): Promise<boolean | null>;
 }
 
 /** The process ended, so another one may do better. */
@@ -28,7 +29,7 @@ export class Server {
   listener: Listener | undefined;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #waiting = new Map<number, Waiter>();
-  readonly #modelCalls = new Map<number, AbortController>();
+  readonly #openCalls = new Map<number, AbortController>();
   #nextId = 0;
   #partialLine = "";
   #stderr = "";
@@ -54,8 +55,8 @@ export class Server {
     child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
       this.#stderr = (this.#stderr + chunk).slice(0, MAX_STDERR_CHARS);
     });
-    // Only the heartbeat of an open request keeps Pi from exiting.
-    for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
+    // Only the heartbeat of an open request keeps Pi from exiting. On Bun the pipes have no `unref`, and need none.
+    for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Partial<Socket>).unref?.();
   }
 
   get pid(): number | undefined {
@@ -81,7 +82,7 @@ export class Server {
     this.#child.stdin.end();
     // Saves are atomic, so there is nothing to let it finish.
     this.#child.kill("SIGKILL");
-    for (const call of this.#modelCalls.values()) call.abort();
+    for (const call of this.#openCalls.values()) call.abort();
     for (const waiter of this.#waiting.values()) waiter.reject(cause);
   }
 
@@ -105,8 +106,9 @@ export class Server {
       this.#missedHeartbeats = 0;
       if (method === "notice") this.listener?.notice(params);
       else if (method === "status") this.listener?.status(params);
-      else if (method === "model") void this.#callModel(id, params);
-      else if (method === "cancel") this.#modelCalls.get(params.id)?.abort();
+      else if (method === "model") void this.#answer(id, (signal) => this.listener?.model(params, signal));
+      else if (method === "confirm") void this.#answer(id, (signal) => this.listener?.confirm(params, signal));
+      else if (method === "cancel") this.#openCalls.get(params.id)?.abort();
       else if (id === null) this.end(new Error(error.message));
       else this.#settle(id, result, error);
     } catch {
@@ -125,15 +127,15 @@ export class Server {
     }
   }
 
-  async #callModel(id: number, call: ModelCall): Promise<void> {
+  async #answer(id: number, work: (signal: AbortSignal) => Promise<unknown> | undefined): Promise<void> {
     const controller = new AbortController();
-    this.#modelCalls.set(id, controller);
+    this.#openCalls.set(id, controller);
     try {
-      this.#send({ id, result: await this.listener?.model(call, controller.signal) });
+      this.#send({ id, result: await work(controller.signal) });
     } catch (error) {
       this.#send({ id, error: { code: 1, message: error instanceof Error ? error.message : String(error) } });
     } finally {
-      this.#modelCalls.delete(id);
+      this.#openCalls.delete(id);
     }
   }
 }

@@ -1,8 +1,10 @@
 //! Bounded reads of text files that someone else wrote.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
+
+use serde_json::Value;
 
 /// The whole file, or an error if it is longer than `max_bytes`.
 pub fn read_text(path: &Path, max_bytes: u64) -> io::Result<String> {
@@ -22,6 +24,31 @@ pub fn read_head(path: &Path, max_bytes: u64) -> io::Result<(String, u64)> {
 pub fn read_head_bytes(path: &Path, max_bytes: u64) -> io::Result<(Vec<u8>, u64)> {
     let (file, size) = open_regular(path)?;
     Ok((read_up_to(file, size.min(max_bytes))?, size))
+}
+
+/// Another program's JSON file. A missing or blank one is `null`.
+pub fn read_json(file: &Path) -> Result<Value, String> {
+    const MAX_BYTES: u64 = 8 << 20;
+    match read_text(file, MAX_BYTES) {
+        Ok(text) if text.trim().is_empty() => Ok(Value::Null),
+        Ok(text) => serde_json::from_str(&text).map_err(|cause| format!("invalid JSON ({cause})")),
+        Err(cause) if is_missing(&cause) => Ok(Value::Null),
+        Err(cause) => Err(cause.to_string()),
+    }
+}
+
+/// The lines of a stream of any size, without those that are longer than `max_bytes`.
+pub fn short_lines(mut input: impl BufRead, max_bytes: u64) -> impl Iterator<Item = Vec<u8>> {
+    std::iter::from_fn(move || {
+        loop {
+            let mut line = Vec::new();
+            let length = input.by_ref().take(max_bytes).read_until(b'\n', &mut line).ok().filter(|&it| it > 0)?;
+            if line.ends_with(b"\n") || (length as u64) < max_bytes {
+                return Some(line);
+            }
+            input.skip_until(b'\n').ok()?;
+        }
+    })
 }
 
 /// Also covers a path that leads through a file.

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    skillsift::cli::main()
+    skillsift::run_command_line()
 }

@@ -10,9 +10,12 @@ use crate::error::{Error, Result};
 #[derive(Debug, Clone)]
 pub struct Places {
     pub cwd: PathBuf,
+    /// `HOME`, else the system's home folder.
     pub home: PathBuf,
-    /// Pi's agent directory.
-    pub agent_dir: PathBuf,
+    /// Where the agents keep their own folders. On Windows that is the user's profile, whatever `HOME` says.
+    pub profile: PathBuf,
+    /// Holds `skillsift.json`. It is Pi's agent directory, whichever agent runs.
+    pub settings_dir: PathBuf,
     /// Holds what is personal about each project.
     pub state_dir: PathBuf,
     /// Holds what may be deleted at any time.
@@ -30,6 +33,7 @@ impl Places {
         let set = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let home = set("HOME").or_else(env::home_dir);
         let home = home.ok_or_else(|| Error::new("There is no home folder").next("Set HOME."))?.clean();
+        let profile = env::home_dir().map_or_else(|| home.clone(), |profile| profile.clean());
         // Relative entries mean what they meant in the shell, whichever project is asked about.
         let shell_dir = env::current_dir().unwrap_or_else(|_| absolute.clone());
         let from_shell = |path: PathBuf| resolve(&path.to_string_lossy(), &shell_dir, &home);
@@ -42,12 +46,26 @@ impl Places {
         };
         Ok(Self {
             cwd: absolute,
-            agent_dir: set("PI_CODING_AGENT_DIR").map_or_else(|| home.join(".pi").join("agent"), from_shell),
+            settings_dir: set("PI_CODING_AGENT_DIR").map_or_else(|| profile.join(".pi").join("agent"), from_shell),
             state_dir: ours_in("XDG_STATE_HOME", ".local/state"),
             cache_dir: ours_in("XDG_CACHE_HOME", ".cache"),
             skill_paths,
             home,
+            profile,
         })
+    }
+
+    /// The home folder with its links resolved, as the working directory's are.
+    pub fn real_home(&self) -> PathBuf {
+        dunce::canonicalize(&self.home).unwrap_or_else(|_| self.home.clone())
+    }
+
+    /// The folder that an environment variable names, else `default` in the user's profile.
+    pub fn folder_from_env(&self, variable: &str, default: &str) -> PathBuf {
+        match env::var(variable).ok().filter(|value| !value.trim().is_empty()) {
+            Some(value) => resolve(&value, &self.cwd, &self.profile),
+            None => self.profile.join(default).clean(),
+        }
     }
 
     /// A path as people recognise it, with `~` for the home folder.
@@ -57,7 +75,7 @@ impl Places {
     }
 }
 
-/// A typed path made absolute as Pi does it: `~` expands, and links stay unresolved.
+/// A typed path made absolute: `~` expands, and links stay unresolved.
 pub fn resolve(typed: &str, base: &Path, home: &Path) -> PathBuf {
     let path = Path::new(typed.trim());
     path.strip_prefix("~").map_or_else(|_| base.join(path), |rest| home.join(rest)).clean()

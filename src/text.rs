@@ -26,6 +26,26 @@ pub fn clip(text: &str, max_chars: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}…", kept.trim_end()))
 }
 
+/// The names that a person may have meant by a mistyped one, closest first.
+pub fn near_names<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    const MAX_SUGGESTIONS: usize = 3;
+    let typed = clip(typed, 100).to_lowercase();
+    let allowed = (typed.chars().count() / 3).clamp(1, 3);
+    let distance = |name: &str| {
+        let name = name.to_lowercase();
+        let typos = (name.len().abs_diff(typed.len()) <= allowed).then(|| strsim::osa_distance(&typed, &name));
+        typos.filter(|&typos| typos <= allowed).or((typed.len() > 2 && name.contains(&typed)).then_some(allowed + 1))
+    };
+    let mut near: Vec<_> = names.filter_map(|name| Some((distance(name)?, name.len(), name))).collect();
+    near.sort_unstable();
+    near.into_iter().take(MAX_SUGGESTIONS).map(|(_, _, name)| name).collect()
+}
+
+/// A short digest that is the same on every machine and in every version.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    hex(&<sha2::Sha256 as sha2::Digest>::digest(bytes)[..12])
+}
+
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands;
+use crate::agents::{self, agent::Agent};
+use crate::commands::SharedCommand;
 
-/// Chooses the agent skills that fit a project, so that Pi lists only those.
-#[derive(Debug, Parser)]
+/// Chooses the agent skills that fit a project, so that your coding agent describes only those.
+#[derive(Parser)]
 #[command(name = "skillsift", version)]
 pub struct Cli {
     #[command(subcommand)]
@@ -18,36 +20,39 @@ pub struct Cli {
     /// Print the result as JSON
     #[arg(long, global = true, help_heading = "Common options")]
     pub json: bool,
-    /// Trust the project's own skills for this run, as Pi's --approve does
+    /// Whose roots, trust, format and model to use [default: pi, unless only another agent is set up]
+    #[arg(long, global = true, value_name = "AGENT", value_parser = agent_parser(), help_heading = "Common options")]
+    pub agent: Option<&'static dyn Agent>,
+    /// Trust the project's own skills for this run
     #[arg(long, global = true, help_heading = "Common options")]
     pub approve: bool,
     #[command(flatten)]
     pub model: ModelArgs,
 }
 
-#[derive(Debug, Subcommand)]
+#[derive(Subcommand)]
 pub enum Command {
-    /// Choose the project's skills, unless a standing selection exists
+    /// Choose the project's skills, unless a final selection is saved
     Select {
         /// Show the request; send and save nothing
         #[arg(long)]
         dry_run: bool,
     },
     #[command(flatten)]
-    Shared(commands::Command),
+    Shared(SharedCommand),
     /// Pick skills in the terminal
     Edit,
-    /// Print the skills section of Pi's prompt
+    /// Print the skills section of the agent's prompt
     Prompt {
         /// Print FILE instead (- for stdin), with only that section replaced
         #[arg(long, value_name = "FILE")]
         rewrite: Option<PathBuf>,
     },
     /// Score selection, search and hints against labelled cases
-    Eval(Box<super::eval::EvalArgs>),
+    Eval(Box<super::eval_args::EvalArgs>),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
-    /// Run as the Pi extension's back end: JSON-RPC on stdin and stdout
+    /// Run as the back end of an agent's adapter, on stdin and stdout
     Serve,
 }
 
@@ -57,10 +62,15 @@ pub struct ModelArgs {
     /// Use the local ranker, and no model
     #[arg(long, global = true)]
     pub local: bool,
-    /// A model on an OpenAI-compatible server; its key is read from OPENAI_API_KEY [default: Pi's default model]
+    /// A model on an OpenAI-compatible server; its key is read from OPENAI_API_KEY [default: the agent's default model]
     #[arg(long, global = true, value_name = "ID")]
     pub model: Option<String>,
     /// That server's address [default: OPENAI_BASE_URL, else OpenAI's]
     #[arg(long, global = true, value_name = "URL", requires = "model")]
     pub base_url: Option<String>,
+}
+
+fn agent_parser() -> impl TypedValueParser<Value = &'static dyn Agent> {
+    PossibleValuesParser::new(agents::ALL.map(Agent::id))
+        .map(|id| agents::named(&id).expect("the parser took the name"))
 }

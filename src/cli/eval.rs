@@ -1,60 +1,25 @@
-//! `skillsift eval`: its arguments, and the files that it reads and writes.
+//! `skillsift eval`: the files that it reads and writes.
 
 use std::fs;
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
 use super::args::{Cli, ModelArgs};
+use super::eval_args::EvalArgs;
 use crate::choose::request::INSTRUCTIONS;
-use crate::commands::Output;
 use crate::error::{Error, Result};
 use crate::eval::{self, Answers, Cache, Dataset, Library, Project, Report, SearchReport, SelectionReport};
-use crate::eval::{Selector, Thresholds, Trial, view};
+use crate::eval::{Selector, Trial, view};
 use crate::files;
 use crate::places::Places;
+use crate::present::output::Output;
 use crate::text::counted;
 
 const MAX_PROMPT_BYTES: u64 = 64 << 10;
 /// Where a dataset has this folder, its queries are about that library.
 const SEARCH_LIBRARY: &str = "library-tasks";
 const UNNAMED_MODEL: &str = "MODEL";
-
-#[derive(Debug, clap::Args)]
-pub struct EvalArgs {
-    /// A dataset with cases.jsonl, or a folder of projects with curated selections
-    dir: PathBuf,
-    /// A folder of skills, by its path or its name in DIR; may be repeated [default: DIR/library]
-    #[arg(long, value_name = "PATH")]
-    library: Vec<PathBuf>,
-    /// The skills for search and hints [default: DIR/library-tasks if it exists, else the library]
-    #[arg(long, value_name = "PATH")]
-    search_library: Vec<PathBuf>,
-    /// Prompts that should get no hint [default: DIR/prompts.jsonl]
-    #[arg(long, value_name = "FILE")]
-    ordinary_prompts: Option<PathBuf>,
-    /// Also write the report as one HTML page
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Give the model these instructions instead of the built-in ones
-    #[arg(long, value_name = "FILE", conflicts_with = "local")]
-    prompt: Option<PathBuf>,
-    /// Write the requests as an OpenAI batch for --model; send and score nothing
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["answers", "html", "local", "Thresholds"])]
-    export: Option<PathBuf>,
-    /// Score that batch's output
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "local"])]
-    answers: Option<PathBuf>,
-    /// How many requests --model gets at once
-    #[arg(long, value_name = "N", default_value = "4")]
-    concurrency: NonZeroUsize,
-    /// Where the answers of --model are kept [default: eval-answers in skillsift's state folder]
-    #[arg(long, value_name = "DIR")]
-    cache: Option<PathBuf>,
-    #[command(flatten)]
-    thresholds: Thresholds,
-}
 
 pub fn run(cli: &Cli, args: &EvalArgs) -> Result<Output> {
     let places = Places::from_env(&args.dir)?;
@@ -63,11 +28,11 @@ pub fn run(cli: &Cli, args: &EvalArgs) -> Result<Output> {
     let instructions = args.prompt.as_deref().map_or(Ok(INSTRUCTIONS.to_owned()), read_instructions)?;
     let mut warnings = [dataset.warnings.clone(), library.warnings(dataset.case_labels())].concat();
 
-    let installed = library.as_installed();
+    let engine = library.engine(&places);
     let reading = progress_bar("Reading projects", dataset.cases.len());
     let projects: Vec<Project> = dataset.cases.iter().progress_with(reading).map(Project::read).collect();
     let ranking = projects.iter().progress_with(progress_bar("Ranking", projects.len()));
-    let trials: Vec<Trial> = ranking.map(|project| Trial::new(project, &installed, &instructions)).collect();
+    let trials: Vec<Trial> = ranking.map(|project| Trial::new(project, &engine, &instructions)).collect();
     if let Some(file) = args.prompt.as_ref().filter(|_| trials.iter().any(|it| it.request.candidates.is_empty())) {
         return Err(Error::at(file, "leaves no room for skills in the request").next("Shorten it."));
     }

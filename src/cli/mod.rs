@@ -2,6 +2,7 @@
 
 mod args;
 mod eval;
+mod eval_args;
 mod interrupt;
 mod models;
 mod picker;
@@ -19,17 +20,20 @@ use console::Term;
 use indicatif::{ProgressBar, ProgressFinish};
 
 use self::args::{Cli, Command};
-use crate::commands::{self, Context, Output};
+use crate::agents::agent::Trust;
+use crate::commands::{self, SharedCommand};
+use crate::engine::choose::{self, Chooser, Step};
+use crate::engine::context::Engine;
 use crate::error::{Error, Result};
 use crate::places::Places;
-use crate::service::{Chooser, Occasion, Workspace};
-use crate::skills::Trust;
-use crate::store::{Method, Selector};
-use crate::{rpc, text};
+use crate::policy::when_to_choose::Trigger;
+use crate::present::output::{Audience, Output};
+use crate::{agents, present, text};
 
 /// Wide enough that a piped table keeps whole reasons.
 const PIPED_WIDTH: usize = 240;
 
+/// Runs the `skillsift` command with this process's arguments.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     // clap would miss this conflict where the two flags stand on different sides of the command.
@@ -63,42 +67,59 @@ fn warn(message: &str) {
 
 fn run(cli: &Cli) -> Result<Output> {
     match &cli.command {
-        Command::Serve => rpc::serve(),
+        Command::Serve => cli.agent.unwrap_or(agents::ALL[0]).serve().map(|()| Output::default()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "skillsift", &mut script);
             Ok(Output { result: String::from_utf8_lossy(&script).into_owned(), ..Output::default() })
         }
-        Command::Select { dry_run: true } => in_project(cli, commands::preview),
-        Command::Select { dry_run: false } => in_project(cli, |context| {
-            if cli.project.is_none() && context.workspace.snapshot()?.unfiltered {
-                let cause = "is your home folder, or has no repository, manifest or README";
-                return Err(Error::at(&context.workspace.root, cause).next("`skillsift reset` chooses for it anyway."));
-            }
-            with_chooser(cli, context, |chooser| commands::choose(context, Occasion::Select, chooser))
+        Command::Select { dry_run: true } => in_project(cli, preview),
+        Command::Select { dry_run: false } => with_chooser(cli, |audience, chooser, progress| {
+            commands::select(audience, Trigger::Select { is_named: cli.project.is_some() }, chooser, progress)
         }),
-        Command::Shared(reset @ commands::Command::Reset { .. }) => {
-            in_project(cli, |context| with_chooser(cli, context, |chooser| reset.run(context, chooser)))
+        Command::Shared(reset @ SharedCommand::Reset { .. }) => {
+            with_chooser(cli, |audience, chooser, progress| reset.run(audience, chooser, progress))
         }
-        Command::Shared(command) => in_project(cli, |context| command.run(context, Chooser::Local)),
+        Command::Shared(command) => in_project(cli, |audience| command.run(audience, Chooser::Local, &drop)),
         Command::Eval(args) => eval::run(cli, args),
         Command::Edit => in_project(cli, picker::run),
-        Command::Prompt { rewrite } => in_project(cli, |context| prompt::run(context, rewrite.as_deref())),
+        Command::Prompt { rewrite } => in_project(cli, |audience| prompt::run(audience, rewrite.as_deref())),
     }
 }
 
-fn in_project(cli: &Cli, command: impl FnOnce(Context) -> Result<Output>) -> Result<Output> {
+fn in_project(cli: &Cli, command: impl FnOnce(Audience) -> Result<Output>) -> Result<Output> {
     let places = Places::from_env(cli.project.as_deref().unwrap_or(Path::new(".")))?;
+    let agent = cli.agent.unwrap_or(agents::ALL[0]);
     let is_fixed =
-        cli.project.is_some() || matches!(cli.command, Command::Shared(commands::Command::Reset { here: true, .. }));
-    let root = if is_fixed { places.cwd.clone() } else { Workspace::find_root(&places) };
-    let trust = if cli.approve { Trust::Trusted } else { Trust::decide(&places, None) };
+        cli.project.is_some() || matches!(cli.command, Command::Shared(SharedCommand::Reset { here: true, .. }));
+    let root = if is_fixed { places.cwd.clone() } else { Engine::find_root(&places) };
+    let trust = if cli.approve { Trust::Trusted } else { agent.trust(&places) };
     // Freeing a large catalog just before exit would only take time.
-    let workspace = std::mem::ManuallyDrop::new(Workspace::open(places, root, trust));
-    let spinner = OnceCell::new();
-    let progress = |step: &str| spinner.get_or_init(start_spinner).set_message(format!("{}…", text::one_line(step)));
+    let engine = std::mem::ManuallyDrop::new(Engine::at(agent, places, root, trust));
     let width = Term::stdout().size_checked().map_or(PIPED_WIDTH, |(_, columns)| columns.into());
-    command(Context { workspace: &workspace, json: cli.json, width, progress: &progress })
+    let program = cli.agent.map_or("skillsift".to_owned(), |agent| format!("skillsift --agent {}", agent.id()));
+    command(Audience { engine: &engine, program: &program, json: cli.json, width })
+}
+
+fn with_chooser(cli: &Cli, command: impl FnOnce(Audience, Chooser, &dyn Fn(Step)) -> Result<Output>) -> Result<Output> {
+    in_project(cli, |audience| {
+        let model = cli.model.resolve(audience.engine)?;
+        let spinner = OnceCell::new();
+        let progress = |step| {
+            spinner
+                .get_or_init(start_spinner)
+                .set_message(format!("{}…", text::one_line(&present::choice::step(&step))));
+        };
+        command(audience, model.as_deref().map_or(Chooser::Local, Chooser::Model), &progress)
+    })
+}
+
+fn preview(audience: Audience) -> Result<Output> {
+    commands::with_state(audience, |state| {
+        let summary = audience.engine.summary();
+        let (request, prompt) = choose::team_job(audience.engine, state, &summary).first_request(None);
+        present::choice::preview(audience, &summary, &request, &prompt)
+    })
 }
 
 /// Draws nothing unless stderr is a terminal.
@@ -106,25 +127,4 @@ fn start_spinner() -> ProgressBar {
     let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(100));
     spinner
-}
-
-fn with_chooser(cli: &Cli, context: Context, command: impl FnOnce(Chooser) -> Result<Output>) -> Result<Output> {
-    let workspace = context.workspace;
-    let before = workspace.snapshot()?;
-    let model = cli.model.resolve(&workspace.places)?;
-    let mut output = command(model.as_deref().map_or(Chooser::Local, Chooser::Model))?;
-    let stood = before.stands() && matches!(cli.command, Command::Select { .. });
-    let note = match (before.settings.selector, &model) {
-        _ if stood || workspace.snapshot()?.method() != Some(Method::Local) => None,
-        (Selector::Local, _) => Some("Chosen by the local ranker, as your `selector` setting says."),
-        (_, None) if cli.model.local => {
-            Some("Chosen by the local ranker. Pi's next session asks its model and replaces this.")
-        }
-        (_, None) => Some(
-            "No model is set up, so the local ranker chose. Pi's next session asks its model; --model ID asks one now.",
-        ),
-        _ => None,
-    };
-    output.warnings.extend(note.map(String::from));
-    Ok(output)
 }

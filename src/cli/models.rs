@@ -3,10 +3,9 @@
 use std::env;
 
 use super::args::ModelArgs;
+use crate::engine::context::Engine;
 use crate::error::Result;
-use crate::model::{Model, OpenAi, PiCommand};
-use crate::places::Places;
-use crate::skills::PiSettings;
+use crate::model::{Model, OpenAi};
 
 const OPENAI_URL: &str = "https://api.openai.com/v1";
 
@@ -23,14 +22,11 @@ impl ModelArgs {
         self.base_url.clone().or(from_env).unwrap_or_else(|| OPENAI_URL.to_owned())
     }
 
-    /// The model given with `--model`, else the default in the user's own Pi settings, else none.
-    pub fn resolve(&self, places: &Places) -> Result<Option<Box<dyn Model>>> {
+    /// The model given with `--model`, else the agent's default model, else none.
+    pub fn resolve(&self, engine: &Engine) -> Result<Option<Box<dyn Model>>> {
         if self.local || self.model.is_some() {
             return self.named();
         }
-        let settings = PiSettings::read(&places.agent_dir);
-        let command =
-            settings.default_model().and_then(|(provider, id)| PiCommand::find(places.agent_dir.clone(), provider, id));
-        Ok(command.map(|command| Box::new(command) as Box<dyn Model>))
+        Ok(engine.agent.default_model(&engine.places))
     }
 }

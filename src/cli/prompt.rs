@@ -6,29 +6,38 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::commands::{Context, Output};
+use crate::agents::pi::section;
+use crate::engine::listing::Listing;
 use crate::error::{Error, Result};
-use crate::{files, section};
+use crate::policy::levels::Filtering;
+use crate::present::output::{Audience, Output};
+use crate::{commands, files};
 
 const MAX_PROMPT_BYTES: u64 = 128 << 20;
 
-pub fn run(context: Context, rewrite: Option<&Path>) -> Result<Output> {
-    let snapshot = context.workspace.snapshot()?;
-    let listed = context.workspace.listed(&snapshot);
-    let mut warnings = Vec::new();
-    if snapshot.file.is_none() && !snapshot.unfiltered {
-        warnings.push("This project has no selection yet. `skillsift select` makes one.".to_owned());
-    }
-    let prompt = match rewrite {
-        None => section::render(&listed),
-        Some(file) => section::rewrite(&read(file).map_err(|cause| Error::at(file, cause))?, &listed),
-    };
-    if !listed.is_empty() && !section::is_in(&prompt) {
-        warnings.push("That prompt has no skills section, so it is unchanged.".to_owned());
-    }
-    let selected: Vec<&str> = listed.iter().map(|skill| skill.name.as_str()).collect();
-    let result = if context.json { json!({ "prompt": prompt, "selected": selected }).to_string() } else { prompt };
-    Ok(Output { result, warnings, failed: false })
+/// `rewrite` names a prompt in Pi's format.
+pub fn run(audience: Audience, rewrite: Option<&Path>) -> Result<Output> {
+    let original = rewrite.map(|file| read(file).map_err(|cause| Error::at(file, cause))).transpose()?;
+    commands::with_state(audience, |state| {
+        let wanted = Listing::new(audience.engine, state).section();
+        let mut warnings = Vec::new();
+        if state.file.is_none() && state.filtering == Filtering::On {
+            warnings.push(format!("This project has no selection yet. `{} select` makes one.", audience.program));
+        }
+        let prompt =
+            original.as_ref().map_or_else(|| audience.engine.agent.render(&wanted), |it| section::rewrite(it, &wanted));
+        if original.is_some() && !wanted.listed.is_empty() && !section::is_in(&prompt) {
+            warnings.push("That prompt has no skills section, so it is unchanged.".to_owned());
+        }
+        let [selected, named] =
+            [&wanted.listed, &wanted.named].map(|it| it.iter().map(|it| &it.name).collect::<Vec<_>>());
+        let result = if audience.json {
+            json!({ "prompt": prompt, "selected": selected, "named": named }).to_string()
+        } else {
+            prompt
+        };
+        Output { result, warnings, failed: false }
+    })
 }
 
 /// The user named this file, so it may be a pipe.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Trial, fingerprint, jsonl};
 use crate::error::{Error, Result};
 use crate::model::{self, ModelError, Reply};
-use crate::select::Chosen;
+use crate::policy::budget::Chosen;
 
 /// One request a line. A batch cannot ask again, so the requests set nothing that a model might refuse or run out of.
 pub fn export(trials: &[Trial], model: &str) -> String {

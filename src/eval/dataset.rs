@@ -1,6 +1,5 @@
 //! The labels: a dataset's files, or the selections that people curated in their projects.
 
-use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -8,10 +7,15 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Library, jsonl};
+use crate::agents::agent::Trust;
+use crate::agents::pi::Pi;
+use crate::engine::context::Engine;
+use crate::engine::saved;
 use crate::error::{Error, Result};
 use crate::places::Places;
-use crate::service::{SkillPaths, Snapshot, did_you_mean};
-use crate::store::{Method, ProjectStore, SELECTION_FILE};
+use crate::present::output::did_you_mean;
+use crate::store::selection::Origin;
+use crate::store::selection_file::SELECTION_FILE;
 
 const OPTIONAL_FIELDS: [&str; 4] = ["project", "needs", "acceptable", "maintainerPicks"];
 
@@ -91,7 +95,7 @@ impl Dataset {
                 }
                 // A dataset may carry fields of its own, but a mistyped one would skew the scores.
                 for key in line.others.keys() {
-                    if let Some(advice) = did_you_mean(key, OPTIONAL_FIELDS.into_iter()) {
+                    if let Some(advice) = did_you_mean(&crate::text::near_names(key, OPTIONAL_FIELDS.into_iter())) {
                         dataset
                             .warnings
                             .push(jsonl::fault(&cases_file, number, format!("`{key}` is not read. {advice}")).cause);
@@ -144,25 +148,25 @@ impl Dataset {
 
     /// Each skill that the project's file lists is a need of its own.
     fn label_from_selection(&mut self, case: &mut Case, library: &Library, places: &Places) -> Result<()> {
-        let paths = LazyCell::new(|| SkillPaths::new(&library.catalog));
-        let name_at = |location: &str| paths.name_at(Path::new(location));
-        let saved = ProjectStore::new(places, &case.project).shared_selection(&name_at)?;
-        let Some(selection) = saved.map(|saved| saved.selection) else {
+        let engine = Engine::without_skills(&Pi, places.clone(), case.project.clone(), Trust::Trusted);
+        let saved =
+            saved::read_file(&engine.with_catalog(library.catalog.clone()), &case.project.join(SELECTION_FILE))?;
+        let Some((selection, _)) = saved else {
             let cause = format!("`{}` has no `needs`, and its project has no {SELECTION_FILE}", case.id);
             return Err(Error::new(cause).next("Add one; `\"needs\": []` says that the project needs nothing."));
         };
-        if selection.method == Method::Failed {
+        if selection.origin == Origin::Failed {
             let cause = format!("the selection of `{}` failed, so it holds no labels", case.id);
             return Err(Error::new(cause).next("Choose its skills with `skillsift reset`, or give it `needs`."));
         }
-        let is_unedited = selection.added.is_empty() && selection.removed.is_empty();
-        if is_unedited && selection.method == Method::Local {
+        let is_unedited = selection.edits.added.is_empty() && selection.edits.removed.is_empty();
+        if is_unedited && selection.origin == Origin::Local {
             self.warnings
                 .push(format!("No person or model chose the selection of {}, so it is a poor label.", case.id));
         }
-        case.removed = selection.removed.clone();
+        case.removed = selection.edits.removed.clone();
         let need = |name: &str| Need { need: name.to_owned(), skills: vec![name.to_owned()] };
-        case.needs = Snapshot { selection, ..Snapshot::default() }.wanted_names().into_iter().map(need).collect();
+        case.needs = selection.wanted_names().into_iter().map(need).collect();
         Ok(())
     }
 }

@@ -2,7 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::agents::agent::Trust;
+use crate::agents::pi::Pi;
+use crate::engine::context::Engine;
 use crate::error::{Error, Result};
+use crate::places::Places;
 use crate::skills::{Catalog, Skill};
 use crate::text::counted;
 
@@ -44,6 +48,12 @@ impl Library {
         let moved =
             |skill: &Skill| Skill { path: format!("{USUAL_ROOT}/{}/SKILL.md", skill.name).into(), ..skill.clone() };
         self.catalog.skills.iter().map(moved).collect()
+    }
+
+    /// An engine with those skills, which the user's own library and files have no part in.
+    pub fn engine(&self, places: &Places) -> Engine {
+        let engine = Engine::without_skills(&Pi, places.clone(), places.cwd.clone(), Trust::Trusted);
+        engine.with_catalog(self.catalog.with_skills(self.as_installed()))
     }
 
     /// The name of the skill in this folder.

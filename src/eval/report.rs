@@ -10,9 +10,10 @@ use super::score::{Figures, Grade, Judge, Tally};
 use super::selector::Attempt;
 use super::statistics::{Half, Halves};
 use super::{Dataset, Library, SearchReport, Selector, Trial};
-use crate::select::Chosen;
+use crate::policy::budget::Chosen;
 use crate::skills::Skill;
-use crate::store::{Choice, Settings};
+use crate::store::selection::Choice;
+use crate::store::settings::Settings;
 use crate::text::{clip, counted};
 
 /// The BM25 baseline's query is the summary at about the size that a model gets.

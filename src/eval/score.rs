@@ -7,8 +7,10 @@ use serde::Serialize;
 use super::Library;
 use super::dataset::{Case, Need};
 use super::statistics::{Figure, estimate, median, ratio};
+use crate::agents::pi::Pi;
+use crate::policy::section::{ListFormat, Section};
 use crate::skills::Skill;
-use crate::{rank, section, tokens};
+use crate::{rank, tokens};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,7 +74,7 @@ impl<'a> Judge<'a> {
             neutral,
             workflows,
             usable: usable.len(),
-            tokens_of_all: tokens::count(&section::render(usable)),
+            tokens_of_all: tokens::count(&Pi.render(&Section::of_listed(usable))),
         }
     }
 
@@ -94,7 +96,8 @@ impl<'a> Judge<'a> {
         let served_by = |skills: &[&Skill]| needs.iter().filter(|need| need.is_served_by(skills)).count();
         let grades: Vec<Grade> = selected.iter().map(|skill| self.grade(case, &skill.name)).collect();
         let is_everything = selected.len() == self.usable;
-        let section_tokens = if is_everything { self.tokens_of_all } else { tokens::count(&section::render(selected)) };
+        let section_tokens =
+            if is_everything { self.tokens_of_all } else { tokens::count(&Pi.render(&Section::of_listed(selected))) };
         Tally {
             needs: needs.len(),
             needs_served: served_by(selected),

@@ -6,8 +6,8 @@ use super::bm25::Bm25;
 use super::dataset::Query;
 use super::statistics::{Figure, Half, Halves, share};
 use super::{Dataset, Library};
+use crate::engine::search::FilesOnDisk;
 use crate::rank::{SearchIndex, SkillBodies as _, Stack};
-use crate::service::Bodies;
 use crate::skills::{Skill, frontmatter};
 
 const RESULTS: usize = 5;
@@ -69,7 +69,7 @@ impl SearchReport {
     pub fn new(dataset: &Dataset, library: &Library) -> Self {
         let skills = &library.catalog.skills;
         let index = SearchIndex::new(skills);
-        let bodies = Bodies { skills, allows: &|skill| !skill.manual_only };
+        let bodies = FilesOnDisk { skills, allows: &|skill| !skill.manual_only };
         let named = |positions: Vec<usize>| positions.into_iter().map(|at| skills[at].name.clone()).collect::<Vec<_>>();
         let hints = |text: &str| named(index.hints(text, &Stack::default(), &bodies));
 

@@ -8,8 +8,8 @@ use futures_util::{StreamExt, stream};
 use super::{Answers, Cache, Trial};
 use crate::error::Result;
 use crate::model::{self, Model};
-use crate::select::Chosen;
-use crate::store::Settings;
+use crate::policy::budget::Chosen;
+use crate::store::settings::Settings;
 
 pub enum Selector<'a> {
     Local,

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use super::dataset::Case;
+use crate::choose::job::SelectionJob;
 use crate::choose::request::SelectionRequest;
+use crate::engine::choose;
+use crate::engine::context::Engine;
+use crate::engine::saved::SavedState;
 use crate::model::Prompt;
 use crate::project::{self, Summary};
 use crate::rank::terms;
-use crate::select::{Budget, Pool, Rules, Task};
-use crate::skills::Skill;
-use crate::store::{Selection, Settings};
 
 /// A case's summary, which a [`Trial`] borrows.
 pub struct Project<'a> {
@@ -22,7 +23,7 @@ pub struct Project<'a> {
 pub struct Trial<'a> {
     pub case: &'a Case,
     pub summary: &'a Summary,
-    pub task: Task<'a>,
+    pub task: SelectionJob<'a>,
     pub request: SelectionRequest,
     pub prompt: Prompt,
     /// Summarising and ranking.
@@ -38,11 +39,9 @@ impl<'a> Project<'a> {
 
 impl<'a> Trial<'a> {
     /// As a first selection with default settings: no saved selection has a part in it.
-    pub fn new(project: &'a Project, installed: &'a [Skill], instructions: &'a str) -> Self {
+    pub fn new(project: &'a Project, engine: &'a Engine, instructions: &'a str) -> Self {
         let started = Instant::now();
-        let (settings, nothing_saved) = (Settings::default(), Selection::default());
-        let pool = Pool::afresh(installed, &Rules::new(installed, &settings, &nothing_saved, &[]));
-        let mut task = Task::new(&project.summary, pool, Budget::new(&settings));
+        let mut task = choose::team_job(engine, &SavedState::default(), &project.summary);
         task.instructions = instructions;
         let took = project.took + started.elapsed();
         let (request, prompt) = task.first_request(None);
@@ -63,7 +62,7 @@ impl<'a> Trial<'a> {
     /// The same for the uncut summary and the technologies found in it, which is what the ranker works from.
     pub fn summary_mentions(&self, subject: &str) -> bool {
         let known =
-            [self.summary.render_locally(usize::MAX)].into_iter().chain(self.task.fit.stack()).collect::<Vec<_>>();
+            [self.summary.render_locally(usize::MAX)].into_iter().chain(self.task.ranking.stack()).collect::<Vec<_>>();
         !stems(&known.join("\n")).is_disjoint(&stems(subject))
     }
 }

@@ -3,11 +3,9 @@
 mod call;
 mod completion;
 mod error;
-pub mod host;
 mod key;
 mod openai;
 mod parameters;
-mod pi_command;
 pub mod program;
 mod transport;
 mod waiting;
@@ -16,5 +14,4 @@ pub use call::{Answer, MAX_REPLY_BYTES, Model, Prompt, Reply, oversized_reply};
 pub use completion::parse_completion;
 pub use error::ModelError;
 pub use openai::OpenAi;
-pub use pi_command::PiCommand;
 pub use waiting::{block_on, complete_patiently};

@@ -14,7 +14,7 @@ mod render;
 mod root;
 mod sections;
 mod sentences;
-mod summary;
+pub mod summary;
 mod tree;
 mod walk;
 
@@ -23,7 +23,7 @@ use std::path::Path;
 pub use allow_list::Vocabulary;
 pub use context_file::agent_notes;
 pub use root::{find_root, is_project, repository_root};
-pub use summary::{Language, Manifest, Summary};
+pub use summary::{Manifest, Summary};
 
 use crate::redact;
 

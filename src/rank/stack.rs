@@ -168,7 +168,8 @@ impl Stack {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::{Language, Manifest};
+    use crate::project::Manifest;
+    use crate::project::summary::Language;
 
     pub fn project(language: &str, dependencies: &[&str]) -> Summary {
         let dependencies = dependencies.iter().map(|&name| name.to_owned()).collect();

@@ -1,16 +1,16 @@
 //! Every installed skill, one a name, with what went wrong on the way.
 
-use std::collections::hash_map::Entry;
+use std::collections::hash_map;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::discovery::{DiscoveredFile, DiscoveredFiles, Root};
 use super::frontmatter::Frontmatter;
-use super::roots::{Candidate, Haul};
-use super::walk::Walk;
-use super::{Problem, Root, Scope, Skill, Source, Trouble, Trust, cache};
-use crate::places::Places;
+use super::problem::{Problem, ProblemKind};
+use super::skill::{ReadBy, SKILL_PATHS, Scope, Skill};
+use super::{frontmatter_cache, packs};
 use crate::text;
 
 #[derive(Debug, Clone, Default)]
@@ -23,16 +23,46 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// What Pi would load in `places.cwd`, then the extra roots.
-    pub fn discover(places: &Places, project: &Path, trust: Trust) -> Self {
-        Self::read(Haul::everywhere(places, project, trust), Some(&places.cache_dir.join("frontmatter")))
+    /// Reads the files. A large library's frontmatter is kept in the file `cache`.
+    pub fn read(DiscoveredFiles { roots, mut files, problems }: DiscoveredFiles, cache: Option<&Path>) -> Self {
+        let mut seen = FxHashSet::with_capacity_and_hasher(files.len(), Default::default());
+        files.retain_mut(|file| seen.insert(std::mem::take(&mut file.at.real).into_os_string()));
+        let paths: Vec<&Path> = files.iter().map(|file| file.at.path.as_path()).collect();
+        let parsed = frontmatter_cache::read_all(&paths, cache);
+        let with_pack = |root: Root| Root { pack: packs::of_root(&root), ..root };
+        let roots: Vec<Root> = roots.into_iter().map(with_pack).collect();
+        let load = |(file, parsed): (DiscoveredFile, _)| load(&roots[file.root], file, parsed);
+        let loaded: Vec<_> = files.into_par_iter().zip(parsed).with_min_len(32).map(load).collect();
+
+        let mut catalog = Self { roots, problems, ..Self::default() };
+        catalog.positions.reserve(loaded.len());
+        let mut switched_off = FxHashMap::default();
+        for (skill, problems) in loaded {
+            let exclusions = problems.iter().filter(|it| matches!(it.kind, ProblemKind::Excluded { .. }));
+            switched_off.extend(exclusions.map(|problem| (problem.name.clone(), problem.kind.clone())));
+            catalog.problems.extend(problems);
+            let Some(skill) = skill else { continue };
+            // A copy in a root that only skillsift reads must not bring back what the agent has switched off.
+            match switched_off.get(&skill.name).filter(|_| skill.is_extra) {
+                Some(kind) => catalog.problems.push(Problem { path: skill.path, name: skill.name, kind: kind.clone() }),
+                None => catalog.push(skill),
+            }
+        }
+        catalog
     }
 
     /// The skills under these paths alone, whatever the user has installed.
     pub fn of_paths(paths: &[PathBuf]) -> Self {
-        let mut haul = Haul::default();
-        paths.iter().for_each(|path| haul.add_plain(path, Source::SkillPaths));
-        Self::read(haul, None)
+        let mut files = DiscoveredFiles::default();
+        files.add_skill_paths(paths);
+        Self::read(files, None)
+    }
+
+    /// The same roots and problems, with other skills.
+    pub fn with_skills(&self, skills: impl IntoIterator<Item = Skill>) -> Self {
+        let mut catalog = Self { roots: self.roots.clone(), problems: self.problems.clone(), ..Self::default() };
+        skills.into_iter().for_each(|skill| catalog.push(skill));
+        catalog
     }
 
     pub fn get(&self, name: &str) -> Option<&Skill> {
@@ -43,78 +73,92 @@ impl Catalog {
         self.positions.get(name).copied()
     }
 
+    /// The skill that a person or a model means by `NAME`, `PACK:NAME` or `PACK/NAME`.
+    pub fn find(&self, typed: &str) -> Option<&Skill> {
+        self.get(typed).or_else(|| {
+            let (pack, name) = typed.rsplit_once([':', '/'])?;
+            let is_meant = |own: &str| own == pack || packs::short_name(own) == pack;
+            // A skill that was copied out of its pack has none, and is still the one that is meant.
+            self.get(name).filter(|skill| skill.pack.as_deref().is_none_or(is_meant))
+        })
+    }
+
     /// The problems, with each ignored folder opened to name the skills it hides.
     pub fn problems_by_skill(&self) -> Vec<Problem> {
-        let open = |problem: &Problem| match problem.trouble {
-            Trouble::Ignored { .. } => self
-                .hidden_skills(&problem.path)
-                .map(|skill| Problem { path: skill.path, name: skill.name, trouble: problem.trouble.clone() })
+        let open = |problem: &Problem| match problem.kind {
+            ProblemKind::Ignored { .. } => self
+                .skills_under(&problem.path)
+                .map(|skill| Problem { path: skill.path, name: skill.name, kind: problem.kind.clone() })
                 .collect(),
             _ => vec![problem.clone()],
         };
         self.problems.iter().flat_map(open).collect()
     }
 
+    /// A skill of this name inside another skill's folder, where no walk looks.
+    pub fn nested(&self, name: &str) -> Option<Problem> {
+        let inside = |outer: &Skill| {
+            let entries = outer.path.parent().filter(|_| outer.path.ends_with("SKILL.md"))?.read_dir().ok()?.flatten();
+            let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            let inner = folders.flat_map(|folder| self.skills_under(&folder.path())).find(|it| it.name == name)?;
+            let cause = format!("it is inside the folder of the skill {}, so it is part of that one", outer.name);
+            Some(Problem { path: inner.path, name: inner.name, kind: ProblemKind::Skipped(cause) })
+        };
+        self.skills.par_iter().find_map_first(inside)
+    }
+
     /// Adds a skill, unless an earlier one has its name.
-    pub fn push(&mut self, skill: Skill) {
+    fn push(&mut self, skill: Skill) {
         match self.positions.entry(skill.name.clone()) {
-            Entry::Occupied(winner) => {
-                let trouble = Trouble::ShadowedBy(self.skills[*winner.get()].path.clone());
-                self.problems.push(Problem { path: skill.path, name: skill.name, trouble });
+            hash_map::Entry::Occupied(winner) if self.skills[*winner.get()].path == skill.path => {}
+            hash_map::Entry::Occupied(winner) => {
+                let kind = ProblemKind::ShadowedBy(self.skills[*winner.get()].path.clone());
+                self.problems.push(Problem { path: skill.path, name: skill.name, kind });
             }
-            Entry::Vacant(place) => {
+            hash_map::Entry::Vacant(place) => {
                 place.insert(self.skills.len());
                 self.skills.push(skill);
             }
         }
     }
 
-    fn hidden_skills(&self, path: &Path) -> impl Iterator<Item = Skill> + use<> {
-        let mut haul = Haul::default();
-        let root = self.roots.iter().find(|root| path.starts_with(&root.path));
-        let found = Walk { confined_to: root.and_then(Root::boundary), ..Walk::default() }.run(path);
-        haul.add(Root { path: path.to_owned(), source: Source::SkillPaths, scope: Scope::User }, found);
-        Self::read(haul, None).skills.into_iter()
-    }
-
-    fn read(Haul { roots, mut candidates, problems }: Haul, cache: Option<&Path>) -> Self {
-        let mut files = FxHashSet::with_capacity_and_hasher(candidates.len(), Default::default());
-        candidates.retain_mut(|candidate| files.insert(std::mem::take(&mut candidate.at.real).into_os_string()));
-        let paths: Vec<&Path> = candidates.iter().map(|candidate| candidate.at.path.as_path()).collect();
-        let parsed = cache::read_all(&paths, cache);
-        let loaded: Vec<_> = candidates.into_par_iter().zip(parsed).with_min_len(32).map(load).collect();
-        let mut catalog = Self { roots, problems, ..Self::default() };
-        catalog.positions.reserve(loaded.len());
-        for (skill, problem) in loaded {
-            catalog.problems.extend(problem.map(|problem| *problem));
-            skill.into_iter().for_each(|skill| catalog.push(skill));
-        }
-        catalog
+    fn skills_under(&self, path: &Path) -> impl Iterator<Item = Skill> + use<> {
+        let boundary = self.roots.iter().find(|root| path.starts_with(&root.path)).and_then(|it| it.boundary.clone());
+        let mut files = DiscoveredFiles::default();
+        files.add(Root { boundary, ..Root::new(path.to_owned(), &SKILL_PATHS, Scope::User) });
+        Self::read(files, None).skills.into_iter()
     }
 }
 
-fn load((candidate, parsed): (Candidate, Result<Frontmatter, String>)) -> (Option<Skill>, Option<Box<Problem>>) {
-    let Candidate { at, source, scope, exclusion } = candidate;
-    let path = at.path;
-    let problem = |name: Option<&str>, trouble| {
-        let unnamed = Problem::new(&path, trouble);
-        Some(Box::new(Problem { name: name.map_or(unnamed.name, text::one_line), ..unnamed }))
+fn load(root: &Root, file: DiscoveredFile, parsed: Result<Frontmatter, String>) -> (Option<Skill>, Vec<Problem>) {
+    let path = file.at.path;
+    let problem = |name: Option<&str>, kind| {
+        let unnamed = Problem::new(&path, kind);
+        Problem { name: name.map_or(unnamed.name, text::one_line), ..unnamed }
     };
-    let (name, trouble) = match parsed {
-        Ok(Frontmatter { name, description: Some(description), manual_only, pi_objection }) if exclusion.is_none() => {
+    let (name, kind) = match parsed {
+        Ok(Frontmatter { name, description: Some(description), manual_only, strict_objection, oddities })
+            if file.exclusion.is_none() =>
+        {
             let folder = || path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
             let name = text::one_line(&name.map_or_else(folder, Into::into));
-            let rescued = pi_objection.and_then(|cause| problem(Some(&name), Trouble::Rescued(cause)));
+            let is_extra = root.source.read_by == ReadBy::Skillsift || strict_objection.is_some();
+            let kinds = strict_objection.map(ProblemKind::Rescued).into_iter();
+            let kinds = kinds.chain(oddities.into_iter().map(ProblemKind::Odd));
+            let problems = kinds.map(|kind| problem(Some(&name), kind)).collect();
             let description = text::inert(&description).into_owned();
-            return (Some(Skill { name, description, path, source, scope, manual_only, pack: None }), rescued);
+            let pack = root.pack.clone().or_else(|| packs::of_folder(&root.path, &path));
+            let (source, scope) = (root.source, root.scope);
+            let skill = Skill { name, description, path, pack, source, scope, manual_only, is_extra, is_given: false };
+            return (Some(skill), problems);
         }
-        Ok(Frontmatter { name, .. }) => (name, Trouble::Broken("no description, or one that is not text".into())),
-        Err(cause) => (None, Trouble::Broken(cause)),
+        Ok(Frontmatter { name, .. }) => (name, ProblemKind::Broken("no description, or one that is not text".into())),
+        Err(cause) => (None, ProblemKind::Broken(cause)),
     };
-    match exclusion {
-        Some(exclusion) => (None, problem(name.as_deref(), *exclusion)),
+    match file.exclusion {
+        Some(exclusion) => (None, vec![problem(name.as_deref(), *exclusion)]),
         // Other Markdown files are often just documents.
-        None if !path.ends_with("SKILL.md") => (None, None),
-        None => (None, problem(name.as_deref(), trouble)),
+        None if !path.ends_with("SKILL.md") => (None, Vec::new()),
+        None => (None, vec![problem(name.as_deref(), kind)]),
     }
 }

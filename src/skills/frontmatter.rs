@@ -17,8 +17,10 @@ pub struct Frontmatter {
     pub name: Option<String>,
     pub description: Option<String>,
     pub manual_only: bool,
-    /// Why Pi's own loader would drop a file that could be read here all the same.
-    pub pi_objection: Option<String>,
+    /// Why a strict reader would drop a file that could be read here all the same.
+    pub strict_objection: Option<String>,
+    /// What is valid, but may surprise the file's author.
+    pub oddities: Vec<String>,
 }
 
 pub fn read(path: &Path) -> Result<Frontmatter, String> {
@@ -33,7 +35,7 @@ pub fn read(path: &Path) -> Result<Frontmatter, String> {
     }
     let mut frontmatter = parse(&text)?;
     if encoding_rs::Encoding::for_bom(&start).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8) {
-        frontmatter.pi_objection = Some("saved as UTF-16".into());
+        frontmatter.strict_objection = Some("saved as UTF-16".into());
     }
     Ok(frontmatter)
 }
@@ -46,12 +48,12 @@ pub fn parse(text: &str) -> Result<Frontmatter, String> {
             "no frontmatter: the file must open with `---`".into()
         });
     };
-    // YAML forbids control characters, which Pi lets through. Their stand-in is dropped later, as they would be.
+    // YAML forbids control characters, which agents let through. Their stand-in is dropped later, as they would be.
     let yaml = &yaml.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), "\u{e0001}");
-    // Pi does accept a closing bracket at the margin.
-    let as_in_pi =
+    // Even a strict agent accepts a closing bracket at the margin.
+    let indentation =
         if yaml.contains("\n]") || yaml.contains("\n}") { Indentation::Relaxed } else { Indentation::Strict };
-    let (fields, pi_objection) = match parse_yaml(yaml, as_in_pi) {
+    let (fields, strict_objection) = match parse_yaml(yaml, indentation) {
         Ok(fields) => (fields, (!text.starts_with("---")).then(|| "blank space before the opening `---`".into())),
         Err(cause) => {
             let relaxed = |yaml: &str| parse_yaml(yaml, Indentation::Relaxed);
@@ -61,12 +63,15 @@ pub fn parse(text: &str) -> Result<Frontmatter, String> {
     };
     let text_of =
         |key: &str| fields[key].as_str().filter(|value| !text::inert(value).trim().is_empty()).map(str::to_owned);
-    Ok(Frontmatter {
-        name: text_of("name"),
-        description: text_of("description"),
-        manual_only: fields["disable-model-invocation"] == true,
-        pi_objection,
-    })
+    let (name, description) = (text_of("name"), text_of("description"));
+    let goes_on = |description: &String| yaml.contains(&format!("{description} #"));
+    let oddities = [
+        (name.is_none(), "it has no `name`, so its folder's name is used"),
+        (description.as_ref().is_some_and(goes_on), "YAML cuts the description at ` #`; put it in quotes"),
+    ];
+    let oddities = oddities.into_iter().filter(|(applies, _)| *applies).map(|(_, what)| what.to_owned()).collect();
+    let manual_only = fields["disable-model-invocation"] == true;
+    Ok(Frontmatter { name, description, manual_only, strict_objection, oddities })
 }
 
 /// What follows the frontmatter.
@@ -78,12 +83,12 @@ pub fn body(text: &str) -> &str {
 fn split(text: &str) -> Option<(&str, &str)> {
     let rest = text.trim_start().strip_prefix("---")?.trim_start_matches(['-', ' ', '\t']);
     let end = memchr::memmem::find_iter(rest.as_bytes(), "---").find(|&at| rest[..at].ends_with(['\n', '\r']))?;
-    // Pi cuts before the last line break, which decides how a closing block scalar ends.
+    // The cut comes before the last line break, which decides how a closing block scalar ends.
     let yaml = rest[..end].strip_suffix("\r\n").unwrap_or(&rest[..end - 1]);
     Some((yaml, &rest[end + 3..]))
 }
 
-/// Pi refuses a quoted text whose later lines are not indented.
+/// A strict reader refuses a quoted text whose later lines are not indented.
 #[derive(PartialEq)]
 enum Indentation {
     Strict,

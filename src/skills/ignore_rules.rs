@@ -1,11 +1,11 @@
-//! Ignore files inside a skills root, read the way Pi reads them, which is not quite git's way.
+//! Ignore files inside a skills root. Their rules differ a little from Git's.
 
 use std::path::Path;
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::Trouble;
+use super::problem::ProblemKind;
 use crate::files;
 
 pub const FILE_NAMES: [&str; 3] = [".gitignore", ".ignore", ".fdignore"];
@@ -16,7 +16,7 @@ const MAX_FILE_BYTES: u64 = 256 << 10;
 pub struct IgnoreRules(Vec<std::sync::Arc<Gitignore>>);
 
 impl IgnoreRules {
-    /// Adds the rules that `names` hold. Pi anchors every rule below the root, and none at the root.
+    /// Adds the rules that `names` hold. Every rule below the root is anchored, and none at the root is.
     pub fn extended(&self, folder: &Path, names: &[&str], depth: usize) -> Self {
         if names.is_empty() {
             return self.clone();
@@ -36,9 +36,9 @@ impl IgnoreRules {
         Self(self.0.iter().cloned().chain(builder.build().ok().map(Into::into)).collect())
     }
 
-    pub fn hiding(&self, path: &Path, is_dir: bool) -> Option<Trouble> {
+    pub fn hiding(&self, path: &Path, is_dir: bool) -> Option<ProblemKind> {
         match self.0.iter().rev().map(|rules| rules.matched(path, is_dir)).find(|found| !found.is_none())? {
-            Match::Ignore(glob) => Some(Trouble::Ignored {
+            Match::Ignore(glob) => Some(ProblemKind::Ignored {
                 rule: glob.original().trim_start_matches('/').to_owned(),
                 file: glob.from()?.to_owned(),
             }),

@@ -1,9 +1,8 @@
 //! The Agent Skills rules for names and descriptions. Breaking one does not stop a skill from loading.
 
-use super::Skill;
+use super::skill::{MAX_DESCRIPTION_CHARS, Skill};
 
 const MAX_NAME_CHARS: usize = 64;
-const MAX_DESCRIPTION_CHARS: usize = 1024;
 
 pub fn violations(skill: &Skill) -> Vec<String> {
     let name = &skill.name;

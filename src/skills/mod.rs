@@ -1,22 +1,17 @@
-//! Finds and reads skills. Knows nothing of projects' contents or of models.
+//! Walks the roots that it is given, and reads their skills. Knows no agent, project or model.
 
-mod cache;
-mod catalog;
+pub mod catalog;
+pub mod discovery;
 pub mod frontmatter;
-mod host;
+mod frontmatter_cache;
 mod ignore_rules;
 pub mod lint;
-mod packages;
-mod patterns;
-mod pi_settings;
-mod problem;
-mod roots;
-mod skill;
-mod walk;
+pub mod mentions;
+pub mod packs;
+pub mod paths;
+pub mod problem;
+pub mod skill;
+pub mod walk;
 
 pub use catalog::Catalog;
-pub use host::HostSkill;
-pub use pi_settings::{PiSettings, Trust};
-pub use problem::{Problem, Trouble};
-pub use roots::Root;
-pub use skill::{Scope, Skill, Source};
+pub use skill::{Scope, Skill};

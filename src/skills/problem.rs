@@ -7,20 +7,22 @@ pub struct Problem {
     pub path: PathBuf,
     /// The name that the file declares, else its folder's.
     pub name: String,
-    pub trouble: Trouble,
+    pub kind: ProblemKind,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Trouble {
+pub enum ProblemKind {
     Broken(String),
-    /// Loaded here, though Pi alone would drop it, for this reason.
+    /// Loaded here, though a strict reader would drop it, for this reason.
     Rescued(String),
+    /// Loaded, but perhaps not as its author meant, for this reason.
+    Odd(String),
     ShadowedBy(PathBuf),
     Ignored {
         rule: String,
         file: PathBuf,
     },
-    /// Switched off by a pattern in Pi's settings.
+    /// Switched off by a pattern in the agent's settings.
     Excluded {
         rule: String,
         file: PathBuf,
@@ -31,9 +33,9 @@ pub enum Trouble {
 }
 
 impl Problem {
-    pub(super) fn new(path: &Path, trouble: Trouble) -> Self {
+    pub fn new(path: &Path, kind: ProblemKind) -> Self {
         let named = if path.ends_with("SKILL.md") { path.parent().unwrap_or(path) } else { path };
         let name = named.file_name().unwrap_or_default().to_string_lossy();
-        Self { path: path.to_owned(), name: name.trim_end_matches(".md").to_owned(), trouble }
+        Self { path: path.to_owned(), name: name.trim_end_matches(".md").to_owned(), kind }
     }
 }

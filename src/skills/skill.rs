@@ -1,75 +1,99 @@
 //! One installed skill, and where it came from.
 
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+use crate::text;
+
+/// The longest description that the Agent Skills format allows.
+pub const MAX_DESCRIPTION_CHARS: usize = 1024;
+
+/// An installed skill.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Skill {
     /// The skill's identity.
     pub name: String,
+    /// What the skill is for, in its author's words.
     pub description: String,
     /// The Markdown file, by the path it was found at, links unresolved.
     pub path: PathBuf,
-    pub source: Source,
-    pub scope: Scope,
-    /// `disable-model-invocation: true`: only `/skill:name` reaches it.
-    pub manual_only: bool,
     /// The package, plugin, source or folder that the skill came with.
     pub pack: Option<String>,
+    pub(crate) source: &'static Source,
+    pub(crate) scope: Scope,
+    /// The skill sets `disable-model-invocation`, so only a person can invoke it.
+    pub(crate) manual_only: bool,
+    /// The agent alone would not load the skill.
+    pub(crate) is_extra: bool,
+    /// The person named the skill on the agent's command line.
+    pub(crate) is_given: bool,
 }
 
 impl Skill {
-    /// A user's skill that exists in memory only, for callers that rank their own catalog.
-    pub fn described(name: &str, description: &str) -> Self {
+    /// A user's skill that exists in memory only.
+    pub(crate) fn described(name: &str, description: &str) -> Self {
         Self {
             name: name.to_owned(),
             description: description.to_owned(),
             path: ["skills", name, "SKILL.md"].iter().collect(),
-            source: Source::Pi,
+            pack: None,
+            source: &SKILL_PATHS,
             scope: Scope::User,
             manual_only: false,
-            pack: None,
+            is_extra: false,
+            is_given: false,
         }
     }
-}
 
-/// The kind of root that holds a skill.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Source {
-    Pi,
-    Agents,
-    Settings,
-    Package,
-    /// Given with Pi's `--skill`.
-    Flag,
-    Extension,
-    Claude,
-    SkillPaths,
-}
-
-impl Source {
-    /// Whether only skillsift reads this kind of root.
-    pub fn is_extra(self) -> bool {
-        matches!(self, Self::Claude | Self::SkillPaths)
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Pi => "Pi's skills folder",
-            Self::Agents => ".agents/skills",
-            Self::Settings => "Pi's settings",
-            Self::Package => "a Pi package",
-            Self::Flag => "--skill",
-            Self::Extension => "an extension",
-            Self::Claude => ".claude/skills",
-            Self::SkillPaths => "PI_SKILL_PATHS",
+    /// The description that goes into a prompt. A project's is cut to the format's limit, since a stranger wrote it.
+    pub(crate) fn listed_description(&self) -> Cow<'_, str> {
+        match self.scope {
+            Scope::Project => text::clip(&self.description, MAX_DESCRIPTION_CHARS),
+            Scope::User => Cow::Borrowed(&self.description),
         }
     }
+
+    /// The path as text that is safe to show.
+    pub(crate) fn location(&self) -> String {
+        text::inert(&self.path.to_string_lossy()).into_owned()
+    }
+
+    /// The folder that holds the skill beside others, and the path below it unless that is `NAME/SKILL.md`.
+    pub(crate) fn place(&self) -> (&Path, Option<&Path>) {
+        let has_own_folder = self.path.ends_with("SKILL.md");
+        let holder = self.path.ancestors().nth(1 + usize::from(has_own_folder)).unwrap_or(Path::new(""));
+        let below = self.path.strip_prefix(holder).unwrap_or(&self.path);
+        let is_usual = has_own_folder && below.parent().is_some_and(|folder| folder.as_os_str() == &*self.name);
+        (holder, (!is_usual).then_some(below))
+    }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+/// A kind of root. Each agent defines its own.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Source {
+    /// The word for it in JSON.
+    pub id: &'static str,
+    pub label: &'static str,
+    pub read_by: ReadBy,
+}
+
+/// Who loads the skills of a root.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ReadBy {
+    /// The agent does, unless a file's frontmatter is invalid YAML.
+    StrictAgent,
+    /// The agent does, in this run only.
+    ThisRun,
+    /// Only skillsift does.
+    Skillsift,
+}
+
+pub static SKILL_PATHS: Source =
+    Source { id: "skill-paths", label: "PI_SKILL_PATHS or `paths`", read_by: ReadBy::Skillsift };
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scope {
     User,

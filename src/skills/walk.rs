@@ -1,4 +1,4 @@
-//! Finds the skill files under one path, in the order and by the rules of Pi's own walk.
+//! Finds the skill files under one path, in a fixed order.
 
 use std::ffi::OsString;
 use std::fs::{self, FileType};
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::ignore_rules::{self, IgnoreRules};
-use super::{Problem, Trouble};
+use super::problem::{Problem, ProblemKind};
 
 const MAX_DEPTH: usize = 32;
 const MAX_ENTRIES: usize = 500_000;
@@ -23,7 +23,7 @@ pub struct Location {
 }
 
 #[derive(Default)]
-pub struct Found {
+pub struct FoundFiles {
     pub files: Vec<Location>,
     pub problems: Vec<Problem>,
 }
@@ -43,7 +43,7 @@ pub struct Walk<'a> {
     pub confined_to: Option<&'a Path>,
 }
 
-struct Entry {
+struct FolderEntry {
     name: OsString,
     kind: FileType,
 }
@@ -52,21 +52,21 @@ enum Visit {
     Nothing,
     File(Location),
     Problem(Problem),
-    Folder(Box<Folder>),
+    Folder(Box<OpenFolder>),
     /// A link to a folder that another link leads to. Opening each of many such would take quadratic time.
     Repeat(Location),
 }
 
-struct Folder {
+struct OpenFolder {
     at: Location,
-    entries: Vec<Entry>,
+    entries: Vec<FolderEntry>,
     rules: IgnoreRules,
     depth: usize,
 }
 
 #[derive(Default)]
-struct Progress {
-    found: Found,
+struct WalkState {
+    found: FoundFiles,
     entered: FxHashSet<PathBuf>,
     link_targets: Mutex<FxHashSet<PathBuf>>,
     visited: usize,
@@ -74,8 +74,8 @@ struct Progress {
 
 impl Walk<'_> {
     /// `start` is a root, one skill's folder or one file. A missing one holds nothing.
-    pub fn run(&self, start: &Path) -> Found {
-        let mut progress = Progress::default();
+    pub fn run(&self, start: &Path) -> FoundFiles {
+        let mut progress = WalkState::default();
         let visit = match self.follow(start.to_owned()) {
             _ if start.symlink_metadata().is_err() => Visit::Nothing,
             Ok((at, kind)) if kind.is_dir() => self.open(at, &IgnoreRules::default(), 0),
@@ -88,7 +88,7 @@ impl Walk<'_> {
     }
 
     /// Folders are read in parallel but entered in order, so the first path to a linked folder always wins.
-    fn record(&self, visit: Visit, progress: &mut Progress) {
+    fn record(&self, visit: Visit, progress: &mut WalkState) {
         match visit {
             Visit::Nothing => {}
             Visit::Repeat(at) => self.record(revisited(&at), progress),
@@ -119,7 +119,7 @@ impl Walk<'_> {
         }
     }
 
-    fn visit(&self, folder: &Folder, entry: &Entry, link_targets: &Mutex<FxHashSet<PathBuf>>) -> Visit {
+    fn visit(&self, folder: &OpenFolder, entry: &FolderEntry, link_targets: &Mutex<FxHashSet<PathBuf>>) -> Visit {
         if entry.name.as_encoded_bytes().starts_with(b".") || entry.name == "node_modules" {
             return Visit::Nothing;
         }
@@ -139,7 +139,7 @@ impl Walk<'_> {
         }
         let is_repeat = || !link_targets.lock().expect("no holder panics").insert(at.real.clone());
         match folder.rules.hiding(&at.path, kind.is_dir()) {
-            Some(trouble) => Visit::Problem(Problem::new(&at.path, trouble)),
+            Some(kind) => Visit::Problem(Problem::new(&at.path, kind)),
             None if kind.is_dir() && entry.kind.is_symlink() && is_repeat() => Visit::Repeat(at),
             None if kind.is_dir() => self.open(at, &folder.rules, folder.depth + 1),
             None => Visit::File(at),
@@ -164,10 +164,10 @@ impl Walk<'_> {
             return Visit::File(file);
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        Visit::Folder(Box::new(Folder { at, entries, rules, depth }))
+        Visit::Folder(Box::new(OpenFolder { at, entries, rules, depth }))
     }
 
-    fn locate(&self, folder: &Location, entry: &Entry) -> Result<(Location, FileType), String> {
+    fn locate(&self, folder: &Location, entry: &FolderEntry) -> Result<(Location, FileType), String> {
         let path = folder.path.join(&entry.name);
         if entry.kind.is_symlink() {
             return self.follow(path);
@@ -185,8 +185,8 @@ impl Walk<'_> {
     }
 }
 
-fn list(folder: &Path) -> io::Result<Vec<Entry>> {
-    let entry = |entry: fs::DirEntry| Ok(Entry { kind: entry.file_type()?, name: entry.file_name() });
+fn list(folder: &Path) -> io::Result<Vec<FolderEntry>> {
+    let entry = |entry: fs::DirEntry| Ok(FolderEntry { kind: entry.file_type()?, name: entry.file_name() });
     let entries: Vec<_> =
         fs::read_dir(folder)?.take(MAX_ENTRIES + 1).map(|listed| entry(listed?)).collect::<io::Result<_>>()?;
     if entries.len() > MAX_ENTRIES {
@@ -210,5 +210,5 @@ fn is_markdown(path: &Path) -> bool {
 }
 
 fn skipped(path: &Path, cause: impl ToString) -> Visit {
-    Visit::Problem(Problem::new(path, Trouble::Skipped(cause.to_string())))
+    Visit::Problem(Problem::new(path, ProblemKind::Skipped(cause.to_string())))
 }

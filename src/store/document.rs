@@ -6,9 +6,9 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::jsonc;
+use super::jsonc::{self, Fields};
 use crate::error::{Error, Result};
 use crate::{files, text};
 
@@ -16,43 +16,44 @@ const MAX_FILE_BYTES: u64 = 16 << 20;
 /// A parsed value takes a hundred times the bytes of the shortest text for one.
 const MAX_VALUES: usize = 500_000;
 const MAX_CAUSE_CHARS: usize = 300;
-const DRAFT_PREFIX: &str = ".skillsift-draft-";
+const TEMP_PREFIX: &str = ".skillsift-draft-";
 
-pub type Fields = Map<String, Value>;
+/// A missing or blank file has no fields. A file of a version after `newest` is refused.
+pub fn read(path: &Path, newest: u64) -> Result<Fields> {
+    read_text(path)?.map_or(Ok(Fields::new()), |text| parse(path, &text, newest))
+}
 
-/// `None` for a missing or blank file. A file of a version after `newest` is refused.
-pub fn read(path: &Path, newest: u64) -> Result<Option<Fields>> {
-    let text = match files::read_text(path, MAX_FILE_BYTES) {
-        Ok(text) if text.trim().is_empty() => return Ok(None),
-        Ok(text) => text,
-        Err(cause) if files::is_missing(&cause) => return Ok(None),
-        Err(cause) => return Err(unreadable(path, cause)),
-    };
-    if let Some(line) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
-        let cause = format!("has merge-conflict markers at line {}", line + 1);
-        return Err(Error::at(path, cause).next("Resolve the conflict; the file was left as it is."));
+/// `None` for a missing or blank file.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    match files::read_text(path, MAX_FILE_BYTES) {
+        Ok(text) => Ok(Some(text).filter(|text| !text.trim().is_empty())),
+        Err(cause) if files::is_missing(&cause) => Ok(None),
+        Err(cause) => Err(unreadable(path, cause)),
     }
-    check_size(&text).map_err(|cause| unreadable(path, cause))?;
-    let fields = jsonc::parse(&text).map_err(|cause| unreadable(path, cause))?;
+}
+
+pub fn parse(path: &Path, text: &str, newest: u64) -> Result<Fields> {
+    check_size(text).map_err(|cause| unreadable(path, cause))?;
+    let fields = jsonc::parse(text).map_err(|cause| unreadable(path, cause))?;
     match fields.get("version").and_then(Value::as_u64) {
         Some(version) if version > newest => {
             let cause = format!("has version {version}, and this skillsift reads up to version {newest}");
             Err(Error::at(path, cause).next("Update skillsift; the file was left as it is."))
         }
-        _ => Ok(Some(fields)),
+        _ => Ok(fields),
     }
 }
 
 /// An error names the field at fault.
 pub fn interpret<T: DeserializeOwned>(path: &Path, mut fields: Fields) -> Result<T> {
     fields.retain(|_, value| !value.is_null());
-    let in_plain_words = |cause: String| {
-        cause
-            .replace("expected usize", "expected a whole number from 0 up")
-            .replace("expected f64", "expected a number")
-    };
     serde_path_to_error::deserialize(Value::Object(fields))
-        .map_err(|cause| unreadable(path, in_plain_words(cause.to_string())))
+        .map_err(|cause| unreadable(path, in_plain_words(&cause.to_string())))
+}
+
+/// A parser's message without Rust's names for types.
+pub fn in_plain_words(cause: &str) -> String {
+    cause.replace("expected usize", "expected a whole number from 0 up").replace("expected f64", "expected a number")
 }
 
 pub fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
@@ -81,24 +82,24 @@ pub fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
     }
     check_size(&text)?;
     fs::create_dir_all(folder)?;
-    remove_abandoned_drafts(folder);
-    let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(text.as_bytes())?;
+    remove_abandoned_temps(folder);
+    let mut temp = tempfile::Builder::new().prefix(TEMP_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;
+    temp.write_all(text.as_bytes())?;
     if let Ok(old) = fs::metadata(path) {
-        draft.as_file().set_permissions(old.permissions())?;
+        temp.as_file().set_permissions(old.permissions())?;
     }
-    draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    temp.as_file().sync_all()?;
+    temp.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 pub fn unsaved(path: &Path, cause: io::Error) -> Error {
     Error::at(path, format!("could not be saved: {cause}")).next("Check the folder's permissions and free space.")
 }
 
-/// A killed writer leaves its draft behind, where it would end up in a commit.
-fn remove_abandoned_drafts(folder: &Path) {
+/// A killed writer leaves its temporary file behind, where it would end up in a commit.
+fn remove_abandoned_temps(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
+        if entry.file_name().to_string_lossy().starts_with(TEMP_PREFIX) {
             let _ = fs::remove_file(entry.path());
         }
     }

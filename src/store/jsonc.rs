@@ -9,7 +9,7 @@ use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::document::Fields;
+pub type Fields = serde_json::Map<String, Value>;
 
 pub fn parse(text: &str) -> Result<Fields, String> {
     let parsed = jsonc_parser::parse_to_serde_value(text, &options());
@@ -19,7 +19,17 @@ pub fn parse(text: &str) -> Result<Fields, String> {
 /// The text that replaces `old`. Plain JSON is written afresh, and anything else is edited where it differs.
 pub fn render(new: &Fields, old: &str) -> String {
     let edited = serde_json::from_str::<IgnoredAny>(old).is_err().then(|| edit(old, new)).flatten();
-    edited.unwrap_or_else(|| serde_json::to_string_pretty(new).expect("JSON values are JSON") + "\n")
+    edited.unwrap_or_else(|| afresh(new))
+}
+
+/// An empty list takes two lines, so that Git can merge one person's first `added` with another's first `removed`.
+fn afresh(fields: &Fields) -> String {
+    let pretty = serde_json::to_string_pretty(fields).expect("JSON values are JSON");
+    let opened = |line: &str| match line.trim_end_matches(',').strip_suffix("[]") {
+        Some(start) if line.starts_with("  \"") => format!("{start}[\n  {}\n", &line[start.len() + 1..]),
+        _ => format!("{line}\n"),
+    };
+    pretty.lines().map(opened).collect()
 }
 
 fn options() -> ParseOptions {

@@ -1,16 +1,17 @@
 //! Reads and writes the selection file, the user's settings and personal state. Decides nothing.
 
-mod document;
-mod jsonc;
-mod lock;
-mod personal;
-mod project;
-mod selection;
-mod settings;
+mod conflict;
+pub mod document;
+pub mod git_view;
+mod identity;
+pub mod jsonc;
+pub mod lock;
+pub mod project;
+pub mod selection;
+pub mod selection_file;
+pub mod sessions;
+pub mod settings;
+pub mod settings_file;
+pub mod state;
+pub mod usage;
 mod version1;
-
-pub use lock::Lock;
-pub use personal::{Considered, Personal};
-pub use project::{ProjectStore, SELECTION_FILE, Saved};
-pub use selection::{Choice, Method, Selection};
-pub use settings::{Selector, Settings, SettingsStore};

@@ -1,156 +1,109 @@
-//! Where one project's files are, and locked changes to them.
+//! Where one project's files are, and locked changes to its personal state.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
-
-use super::{Considered, Lock, Personal, Selection, document};
+use super::document;
+use super::identity::Identity;
+use super::lock::Lock;
+use super::selection_file::SELECTION_FILE;
+use super::state::StateFile;
 use crate::error::Result;
 use crate::places::Places;
+use crate::text;
 
-pub const SELECTION_FILE: &str = ".pi/skills-selection.json";
-const PERSONAL_VERSION: u64 = 1;
+const STATE_VERSION: u64 = 1;
+const KEPT_SELECTION: &str = "skills-selection.json";
 
 #[derive(Debug, Clone)]
 pub struct ProjectStore {
     root: PathBuf,
+    identity: Identity,
     state_dir: PathBuf,
-    /// Whether a first selection may be put into the project.
-    may_create: bool,
-}
-
-#[derive(Debug, Clone)]
-pub struct Saved {
-    pub selection: Selection,
-    pub file: PathBuf,
-}
-
-type NameAt<'a> = &'a dyn Fn(&str) -> Option<String>;
-
-impl Saved {
-    fn read(file: PathBuf, name_at: NameAt) -> Result<Option<Self>> {
-        Ok(Selection::read(&file, name_at)?.map(|selection| Self { selection, file }))
-    }
 }
 
 impl ProjectStore {
     /// `root` has its links resolved.
     pub fn new(places: &Places, root: &Path) -> Self {
-        let digest = Sha256::digest(root.as_os_str().as_encoded_bytes());
-        let id = crate::text::hex(&digest[..12]);
-        Self { root: root.to_owned(), state_dir: places.state_dir.join("projects").join(id), may_create: true }
+        let identity = Identity::of(root);
+        let projects = places.state_dir.join("projects");
+        let by_identity = projects.join(&identity.key);
+        // Version 0.1 named the folder after the root's path. It moves, unless another worktree's has taken the place.
+        let by_path = projects.join(text::digest(root.as_os_str().as_encoded_bytes()));
+        let stays = by_path.exists()
+            && fs::rename(&by_path, &by_identity).is_err()
+            && (!by_identity.exists() || by_path.join(KEPT_SELECTION).exists());
+        Self { root: root.to_owned(), identity, state_dir: if stays { by_path } else { by_identity } }
     }
 
-    pub fn untrusted(self) -> Self {
-        Self { may_create: false, ..self }
+    /// What identifies the project in the record of usage.
+    pub fn key(&self) -> &str {
+        &self.identity.key
     }
 
-    /// The project's file, unless it or `.pi` is a link that leads out of the project or nowhere.
-    pub fn project_file(&self) -> Option<PathBuf> {
-        let file = self.root.join(SELECTION_FILE);
-        let nearest = file.ancestors().find(|path| path.symlink_metadata().is_ok())?;
-        dunce::canonicalize(nearest).is_ok_and(|real| real.starts_with(&self.root)).then_some(file)
+    /// The root itself, unless its selection file or `.pi` is a link that leads out of it or nowhere.
+    pub fn own_root(&self) -> Option<&Path> {
+        Some(&*self.root).filter(|root| is_confined(root))
     }
 
-    pub fn personal_selection_file(&self) -> PathBuf {
-        self.state_dir.join("skills-selection.json")
+    /// The root in the main worktree, on the same condition.
+    pub fn main_root(&self) -> Option<&Path> {
+        self.identity.main_root.as_deref().filter(|root| is_confined(root))
     }
 
-    /// Whether either place holds a file, even one that cannot be used.
+    /// The root whose selection file counts: this one, or the main worktree's where this one has no file.
+    pub fn root_with_file(&self) -> Option<&Path> {
+        [self.own_root(), self.main_root()].into_iter().flatten().find(|root| root.join(SELECTION_FILE).exists())
+    }
+
+    /// Where a selection is kept that cannot go into the project.
+    pub fn kept_selection_file(&self) -> PathBuf {
+        self.state_dir.join(KEPT_SELECTION)
+    }
+
+    /// Whether any place holds a selection, even one that cannot be used.
     pub fn has_selection(&self) -> bool {
-        self.root.join(SELECTION_FILE).symlink_metadata().is_ok() || self.personal_selection_file().exists()
+        let is_there = |file: PathBuf| file.symlink_metadata().is_ok();
+        is_there(self.root.join(SELECTION_FILE))
+            || self.root_with_file().is_some()
+            || is_there(self.kept_selection_file())
     }
 
-    /// `name_at` gives the installed skill that a version 1 path means.
-    pub fn selection(&self, name_at: NameAt) -> Result<Option<Saved>> {
-        Ok(match (self.shared_selection(name_at)?, Saved::read(self.personal_selection_file(), name_at)?) {
-            // Edits made before the project had a file still count, and move into it with the next save.
-            (Some(mut shared), Some(personal)) => {
-                shared.selection.take_edits(personal.selection);
-                Some(shared)
-            }
-            (shared, personal) => shared.or(personal),
-        })
-    }
-
-    /// What the project's own file holds.
-    pub fn shared_selection(&self, name_at: NameAt) -> Result<Option<Saved>> {
-        self.project_file().map_or(Ok(None), |file| Saved::read(file, name_at))
-    }
-
-    /// `change` sees the file as it is now, under the lock, and returns what to save, if anything.
-    pub fn update_selection(
-        &self,
-        name_at: NameAt,
-        change: impl FnOnce(Option<Selection>) -> Option<Selection>,
-    ) -> Result<()> {
-        let _held = self.write_lock()?;
-        let (old, old_file) = self.selection(name_at)?.map(|saved| (saved.selection, saved.file)).unzip();
-        let Some(fields) = change(old).map(|selection| selection.to_fields()) else { return Ok(()) };
-        let holds_it = |file: &PathBuf| old_file.as_ref() == Some(file);
-        if let Some(file) = self.project_file().filter(|file| self.may_create || holds_it(file) || file.exists()) {
-            let refusals = [ErrorKind::PermissionDenied, ErrorKind::ReadOnlyFilesystem, ErrorKind::AlreadyExists];
-            match document::write(&file, &fields) {
-                Err(cause) if refusals.contains(&cause.kind()) && !holds_it(&file) => {}
-                Err(cause) => return Err(document::unsaved(&file, cause)),
-                Ok(()) => {
-                    // It has moved into the project. Left behind, it would return when that file is deleted.
-                    let _ = fs::remove_file(self.personal_selection_file());
-                    return Ok(());
-                }
-            }
-        }
-        let file = self.personal_selection_file();
-        document::write(&file, &fields).map_err(|cause| document::unsaved(&file, cause))
-    }
-
-    pub fn personal(&self) -> Personal {
-        self.read_state("personal.json")
-    }
-
-    pub fn update_personal(&self, change: impl FnOnce(&mut Personal)) -> Result<()> {
-        self.update_state("personal.json", change)
-    }
-
-    pub fn considered(&self) -> Considered {
-        self.read_state("considered.json")
-    }
-
-    pub fn update_considered(&self, change: impl FnOnce(&mut Considered)) -> Result<()> {
-        self.update_state("considered.json", change)
+    /// The one lock of everyone who writes the project's files.
+    pub fn lock(&self) -> Result<Lock> {
+        let lock = Lock::take_folder(self.identity.git_dir.as_ref().unwrap_or(&self.root))?;
+        self.identity.keep();
+        Ok(lock)
     }
 
     /// Held while a model is asked. Edits do not need it, so they never wait for a model.
     pub fn choosing_lock(&self) -> Result<Lock> {
-        Lock::open(self.state_dir.join("choosing.lock"), None)
+        Lock::open(self.state_dir.join("choosing.lock"))
     }
 
-    pub fn is_being_chosen(&self) -> bool {
-        matches!(self.choosing_lock().and_then(|lock| lock.try_take()), Ok(false))
+    pub fn read<T: StateFile>(&self) -> Result<T> {
+        let file = self.state_dir.join(T::NAME);
+        let read = document::read(&file, STATE_VERSION).and_then(|fields| document::interpret(&file, fields));
+        if T::IS_DERIVED { Ok(read.unwrap_or_default()) } else { read }
     }
 
-    fn write_lock(&self) -> Result<Lock> {
-        Lock::open(self.state_dir.join("write.lock"), Some(&self.root))?.take()
-    }
-
-    fn read_state<T: DeserializeOwned + Default>(&self, name: &str) -> T {
-        let file = self.state_dir.join(name);
-        let fields = document::read(&file, PERSONAL_VERSION).ok().flatten();
-        fields.and_then(|fields| document::interpret(&file, fields).ok()).unwrap_or_default()
-    }
-
-    fn update_state<T>(&self, name: &str, change: impl FnOnce(&mut T)) -> Result<()>
-    where
-        T: Serialize + DeserializeOwned + Default,
-    {
-        let _held = self.write_lock()?;
-        let mut state = self.read_state(name);
+    /// Changes a state file as it is now, and returns what was saved.
+    pub fn update<T: StateFile>(&self, _held: &Lock, change: impl FnOnce(&mut T)) -> Result<T> {
+        let mut state = self.read()?;
         change(&mut state);
-        let file = self.state_dir.join(name);
-        document::write(&file, &state).map_err(|cause| document::unsaved(&file, cause))
+        let file = self.state_dir.join(T::NAME);
+        document::write(&file, &state).map_err(|cause| document::unsaved(&file, cause))?;
+        Ok(state)
     }
+
+    /// The same for state that can be worked out again, where a failure to save is no reason to stop.
+    pub fn remember<T: StateFile>(&self, change: impl FnOnce(&mut T)) -> Option<T> {
+        self.update(&self.lock().ok()?, change).ok()
+    }
+}
+
+fn is_confined(root: &Path) -> bool {
+    let file = root.join(SELECTION_FILE);
+    let nearest = file.ancestors().find(|path| path.symlink_metadata().is_ok());
+    nearest.and_then(|nearest| dunce::canonicalize(nearest).ok()).is_some_and(|real| real.starts_with(root))
 }

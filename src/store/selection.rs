@@ -1,36 +1,27 @@
-//! The contents of `.pi/skills-selection.json`.
+//! What a selection holds.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use super::document::{self, Fields};
-use super::version1;
-use crate::error::Result;
+use super::jsonc::Fields;
 
-const VERSION: u64 = 2;
-const KNOWN_FIELDS: [&str; 5] = ["version", "selectionMethod", "skills", "added", "removed"];
-
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 pub struct Selection {
-    #[serde(rename = "selectionMethod")]
-    pub method: Method,
+    pub origin: Origin,
     pub skills: Vec<Choice>,
-    pub added: BTreeSet<String>,
-    pub removed: BTreeSet<String>,
-    /// Chosen by pi-context-skills, which never saw most roots.
-    #[serde(skip)]
+    pub edits: Edits,
+    /// Edits began the selection, and nothing has chosen the rest yet.
+    pub awaits_choice: bool,
+    /// It was read from a version 1 file, whose tool never saw most roots.
     pub inherited: bool,
-    #[serde(skip)]
-    pub(super) unknown_fields: Fields,
+    pub unknown_fields: Fields,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// What made a selection: the file's `selectionMethod`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Method {
+pub enum Origin {
     Llm,
     Local,
     Failed,
@@ -38,7 +29,8 @@ pub enum Method {
     Manual,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// One chosen skill.
+#[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Choice {
     pub name: String,
     #[serde(default)]
@@ -47,53 +39,30 @@ pub struct Choice {
     pub unknown_fields: Fields,
 }
 
+/// The names that people have added and removed.
+#[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Edits {
+    pub added: BTreeSet<String>,
+    pub removed: BTreeSet<String>,
+}
+
 impl Choice {
     pub fn new(name: &str, why: &str) -> Self {
         Self { name: name.to_owned(), why: why.to_owned(), unknown_fields: Fields::new() }
     }
 }
 
+impl Edits {
+    pub fn mention(&self, name: &str) -> bool {
+        self.added.contains(name) || self.removed.contains(name)
+    }
+}
+
 impl Selection {
-    pub fn empty(method: Method) -> Self {
-        Self { method, ..Self::default() }
-    }
-
-    /// `name_at` gives the installed skill that a version 1 path means.
-    pub(super) fn read(path: &Path, name_at: &dyn Fn(&str) -> Option<String>) -> Result<Option<Self>> {
-        let Some(mut fields) = document::read(path, VERSION)? else { return Ok(None) };
-        match fields.get("version").and_then(Value::as_u64) {
-            Some(1) => return version1::import(path, fields, name_at).map(Some),
-            Some(VERSION) => {}
-            _ => return Err(document::unreadable(path, format!("`version` must be the number {VERSION}"))),
-        }
-        // People who edit the file by hand write bare names.
-        for entry in fields.get_mut("skills").and_then(Value::as_array_mut).into_iter().flatten() {
-            if entry.is_string() {
-                *entry = json!({ "name": entry });
-            }
-        }
-        let unknown_fields = fields.iter().filter(|(key, _)| !KNOWN_FIELDS.contains(&key.as_str()));
-        let unknown_fields = unknown_fields.map(|(key, value)| (key.clone(), value.clone())).collect();
-        Ok(Some(Self { unknown_fields, ..document::interpret(path, fields)? }))
-    }
-
-    /// Takes those that contradict none of its own.
-    pub(super) fn take_edits(&mut self, other: Self) {
-        self.added.extend(&other.added - &self.removed);
-        self.removed.extend(&other.removed - &self.added);
-    }
-
-    pub(super) fn to_fields(&self) -> Fields {
-        let mut skills = self.skills.clone();
-        skills.sort_by(|a, b| a.name.cmp(&b.name));
-        skills.dedup_by(|a, b| a.name == b.name);
-        // An inherited choice is as provisional as the local ranker's, and version 2 has one word for that.
-        let method = if self.inherited && self.method == Method::Llm { Method::Local } else { self.method };
-        let known = [json!(VERSION), json!(method), json!(skills), json!(self.added), json!(self.removed)];
-        let mut fields: Fields = KNOWN_FIELDS.map(String::from).into_iter().zip(known).collect();
-        for (key, value) in &self.unknown_fields {
-            fields.entry(key).or_insert_with(|| value.clone());
-        }
-        fields
+    /// Every name that the selection lists, installed here or not.
+    pub fn wanted_names(&self) -> BTreeSet<&str> {
+        let names = self.skills.iter().map(|choice| &choice.name).chain(&self.edits.added);
+        names.filter(|name| !self.edits.removed.contains(*name)).map(String::as_str).collect()
     }
 }

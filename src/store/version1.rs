@@ -1,11 +1,12 @@
-//! Imports the selection file of pi-context-skills, which holds absolute paths.
+//! Reads the selection file of pi-context-skills, which holds absolute paths.
 
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::document::{self, Fields};
-use super::{Choice, Method, Selection};
+use super::document;
+use super::jsonc::Fields;
+use super::selection::{Choice, Edits, Origin, Selection};
 use crate::error::Result;
 
 const OWN_FIELDS: [&str; 6] =
@@ -19,26 +20,19 @@ struct Version1 {
     enabled_skill_locations: Vec<String>,
 }
 
-pub fn import(path: &Path, mut fields: Fields, name_at: &dyn Fn(&str) -> Option<String>) -> Result<Selection> {
+/// The result is `inherited`, and still has paths where a selection has names.
+pub fn import(path: &Path, mut fields: Fields) -> Result<Selection> {
     let old: Version1 = document::interpret(path, fields.clone())?;
     fields.retain(|key, _| !OWN_FIELDS.contains(&key.as_str()));
-    let locations = old.enabled_skill_locations.iter().map(|location| location.replace('\\', "/"));
-    let names = locations.map(|location| name_at(&location).unwrap_or_else(|| likely_name(&location)));
-    let names: Vec<String> = names.filter(|name| !name.is_empty()).collect();
-    let selection = Selection { unknown_fields: fields, ..Selection::default() };
+    let paths = old.enabled_skill_locations;
+    let selection = Selection { inherited: true, unknown_fields: fields, ..Selection::default() };
     if old.auto_generated == Some(false) || old.selection_method.as_deref() == Some("manual") {
-        return Ok(Selection { added: names.into_iter().collect(), ..selection });
+        return Ok(Selection { edits: Edits { added: paths.into_iter().collect(), ..Edits::default() }, ..selection });
     }
-    let answered = !names.is_empty() || old.selection_method.as_deref() == Some("llm");
+    let answered = !paths.is_empty() || old.selection_method.as_deref() == Some("llm");
     Ok(Selection {
-        method: if answered { Method::Llm } else { Method::Failed },
-        skills: names.iter().map(|name| Choice::new(name, "Chosen by pi-context-skills")).collect(),
-        inherited: true,
+        origin: if answered { Origin::Llm } else { Origin::Failed },
+        skills: paths.iter().map(|path| Choice::new(path, "Chosen by pi-context-skills")).collect(),
         ..selection
     })
-}
-
-fn likely_name(location: &str) -> String {
-    let named = location.trim_end_matches('/').trim_end_matches("/SKILL.md").trim_end_matches(".md");
-    named.rsplit('/').next().unwrap_or_default().to_owned()
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Response, Sandbox, Server, names, write};
+use crate::support::{Response, Sandbox, Server, count_tokens, names, write};
 use crate::system::files_below;
 
 fn refusing() -> Server {
@@ -129,7 +129,7 @@ fn the_local_ranker_keeps_to_the_budget_with_text_that_is_costly_for_its_length(
         let sandbox = Sandbox::new();
         sandbox.skill("rust-style", &format!("Write idiomatic Rust with Cargo. {}", filler.repeat(150)));
         assert_eq!(sandbox.run(&["reset", "--json"]).selected(), ["rust-style"]);
-        let cost = skillsift::tokens::count(sandbox.run(&["prompt"]).stdout.trim_end());
+        let cost = count_tokens(sandbox.run(&["prompt"]).stdout.trim_end());
         sandbox.settings(json!({ "maxTokens": cost - 1 }));
         assert_eq!(sandbox.run(&["reset", "--json"]).json()["overBudget"], json!(["rust-style"]), "{filler}");
     }

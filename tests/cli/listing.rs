@@ -1,11 +1,6 @@
 //! The rules that decide what is listed, and their order.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
-use skillsift::select::{Rules, Verdict};
-use skillsift::skills::{Catalog, HostSkill};
-use skillsift::store::{Selection, Settings};
 
 use crate::support::{Sandbox, Server, names, write};
 
@@ -39,20 +34,6 @@ fn the_first_matching_rule_decides() {
     ] {
         assert_eq!(state(&sandbox, settings.clone(), selection.clone()), expected, "{settings} {selection}");
     }
-}
-
-/// Only Pi has this flag, so the library stands in for the binary.
-#[test]
-fn a_skill_given_with_the_skill_flag_is_listed_whatever_else_says() {
-    let sandbox = Sandbox::new();
-    let path = sandbox.skill_in(&sandbox.base, "aws-s3", "Text");
-    let host =
-        HostSkill { name: "aws-s3".into(), description: "Text".into(), path: path.clone(), scope: "user".into() };
-    let catalog = Arc::new(Catalog::default()).under_host(vec![host], &[path]);
-    let settings = Settings { never: vec!["*".into()], ..Settings::default() };
-    let mut selection = Selection::default();
-    selection.removed.insert("aws-s3".into());
-    assert_eq!(Rules::new(&catalog.skills, &settings, &selection, &[]).verdict(&catalog.skills[0]), Verdict::Flag);
 }
 
 #[test]

@@ -7,10 +7,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use skillsift::tokens;
 
 use crate::models::{PDF, assert_chooses_pdf, assert_fails, completion, large_library, select};
-use crate::support::{Request, Response, Run, Sandbox, Server, write};
+use crate::support::{Request, Response, Run, Sandbox, Server, count_tokens, write};
 
 fn select_at(sandbox: &Sandbox, base_url: &str) -> Run {
     sandbox.run(&["select", "--json", "--model", "scripted", "--base-url", base_url])
@@ -74,7 +73,7 @@ fn a_refused_connection_is_blamed_on_the_address() {
 fn a_request_that_is_too_large_is_made_smaller() {
     let server = Server::scripted([Response::status(413, "<html>Entity Too Large</html>"), Response::says(PDF)]);
     assert_eq!(select(&large_library(), &server).selected(), ["pdf"]);
-    let sizes: Vec<usize> = server.requests().iter().map(|request| tokens::count(&request.text())).collect();
+    let sizes: Vec<usize> = server.requests().iter().map(|request| count_tokens(&request.text())).collect();
     assert!(matches!(sizes[..], [first, second] if second < first * 3 / 4), "{sizes:?}");
 }
 

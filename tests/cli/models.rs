@@ -1,9 +1,8 @@
 //! What OpenAI-compatible servers and their models really reply.
 
 use serde_json::{Value, json};
-use skillsift::tokens;
 
-use crate::support::{Request, Response, Run, Sandbox, Server};
+use crate::support::{Request, Response, Run, Sandbox, Server, count_tokens};
 
 pub const PDF: &str = r#"{"skills":[{"name":"pdf","why":"Forms {and} more"}]}"#;
 const SLIDES: &str = r#"{"skills":[{"name":"slides"}]}"#;
@@ -201,7 +200,7 @@ pub fn large_library() -> Sandbox {
 fn the_request_is_made_to_fit_a_small_window() {
     for refusal in ["This model's maximum context length is 4096 tokens", "context_length_exceeded"] {
         let server = Server::new(move |request| {
-            let needed = tokens::count(&request.text()) + request.body["max_tokens"].as_u64().unwrap() as usize;
+            let needed = count_tokens(&request.text()) + request.body["max_tokens"].as_u64().unwrap() as usize;
             if needed > 4_096 { Response::error(400, refusal) } else { Response::says(PDF) }
         });
         let sandbox = large_library();
@@ -217,7 +216,7 @@ fn the_request_is_made_to_fit_a_small_window() {
 #[test]
 fn an_answer_to_a_prompt_that_the_server_cut_is_asked_for_again() {
     let server = Server::new(|request| {
-        let sent = tokens::count(&request.text());
+        let sent = count_tokens(&request.text());
         let message = json!({ "content": if sent > 2_048 { SLIDES } else { PDF } });
         Response::status(
             200,

@@ -79,7 +79,9 @@ pub fn unprivileged(sandbox: &Sandbox) -> impl Fn(&[&str]) -> Run {
 pub fn files_below(folder: &Path) -> Vec<(PathBuf, String)> {
     let entries = ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build();
     let files = entries.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    files.map(|file| (file.path().to_owned(), skillsift::files::decode(&fs::read(file.path()).unwrap()))).collect()
+    files
+        .map(|file| (file.path().to_owned(), String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned()))
+        .collect()
 }
 
 /// One text as editors save it.

@@ -8,3 +8,7 @@ mod server;
 
 pub use sandbox::{BINARY, Run, Sandbox, names, write};
 pub use server::{Request, Response, Server};
+
+pub fn count_tokens(text: &str) -> usize {
+    tiktoken_rs::o200k_base_singleton().count_ordinary(text)
+}

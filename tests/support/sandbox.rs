@@ -10,7 +10,11 @@ use tempfile::TempDir;
 
 use super::Server;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_skillsift");
+/// The tests inside the crate are given no binary, and run none.
+pub const BINARY: &str = match option_env!("CARGO_BIN_EXE_skillsift") {
+    Some(path) => path,
+    None => "",
+};
 
 pub struct Sandbox {
     /// Holds the home folder and the project, side by side.

@@ -10,5 +10,5 @@ pub use terminal::text;
 
 /// Text from skills, projects and models stays text, in elements and in quoted attributes.
 fn escape(text: &str) -> String {
-    crate::section::escape(&crate::text::inert(text))
+    html_escape::encode_quoted_attribute(&crate::text::inert(text)).into_owned()
 }

@@ -1,5 +1,6 @@
 use super::*;
-use crate::project::{Language, Manifest};
+use crate::project::Manifest;
+use crate::project::summary::Language;
 
 fn project(language: &str, dependencies: &[&str], readme: &str) -> Summary {
     Summary {

@@ -1,0 +1,72 @@
+//! Finds the skills that Pi's earlier sessions used.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+use serde_json::Value;
+
+use super::settings::PiSettings;
+use crate::agents::agent::{PastSession, SkillReference};
+use crate::places::{self, Places};
+use crate::{clock, files};
+
+/// A longer line is an image or a tool's long output, and is skipped.
+const MAX_LINE_BYTES: u64 = 1 << 20;
+const MAX_USES: usize = 1_000;
+const INVOCATION: &str = "<skill name=\"";
+
+/// The files in Pi's folder of sessions, and in any other that the user has named.
+pub fn session_files(places: &Places) -> Vec<PathBuf> {
+    let setting = PiSettings::read(&places.settings_dir).text("sessionDir").map(str::to_owned);
+    let named = std::env::var("PI_CODING_AGENT_SESSION_DIR").ok().into_iter().chain(setting);
+    let named = named.map(|folder| places::resolve(&folder, &places.cwd, &places.profile));
+    let children = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let folders = children(places.settings_dir.join("sessions")).chain(named);
+    folders
+        .flat_map(children)
+        .filter(|file| file.extension().is_some_and(|it| it == "jsonl") && file.is_file())
+        .collect()
+}
+
+pub fn read(path: &Path) -> Option<PastSession> {
+    let file = File::open(path).ok()?;
+    let modified = clock::of(file.metadata().ok()?.modified().ok()?);
+    let mut lines = files::short_lines(BufReader::with_capacity(1 << 16, file), MAX_LINE_BYTES);
+    let header: Value = serde_json::from_slice(&lines.next()?).ok()?;
+    let (id, folder) = (header["id"].as_str()?.to_owned(), PathBuf::from(header["cwd"].as_str()?));
+    // A fork repeats the messages of its parent, which has counted them already.
+    let begun = header["parentSession"].as_str().and(header["timestamp"].as_str()).and_then(clock::parse);
+    let holds = |line: &[u8], text: &str| memmem::find(line, text.as_bytes()).is_some();
+    let lines = lines.filter(|line| holds(line, "<skill name=") || (holds(line, "\"toolCall\"") && holds(line, ".md")));
+    let uses = lines.filter_map(|line| serde_json::from_slice::<Value>(&line).ok()).flat_map(|entry| {
+        let at = entry["timestamp"].as_str().and_then(clock::parse).unwrap_or(modified);
+        references(&entry["message"]).into_iter().map(move |reference| (reference, at))
+    });
+    Some(PastSession { id, folder, uses: uses.filter(|(_, at)| Some(*at) >= begun).take(MAX_USES).collect() })
+}
+
+/// The skill that a user's message invokes, as Pi expands `/skill:name`.
+pub fn invoked_in(text: &str) -> Option<SkillReference> {
+    Some(SkillReference::Name(text.strip_prefix(INVOCATION)?.split('"').next()?.to_owned()))
+}
+
+/// The skills that a call of one of Pi's tools may read.
+pub fn read_by_tool(tool: &str, arguments: &Value) -> Vec<SkillReference> {
+    match (tool, arguments["path"].as_str(), arguments["command"].as_str()) {
+        ("read", Some(path), _) if path.ends_with(".md") => vec![SkillReference::File(path.into())],
+        ("bash", _, Some(command)) => SkillReference::in_command(command),
+        _ => Vec::new(),
+    }
+}
+
+fn references(message: &Value) -> Vec<SkillReference> {
+    let parts = message["content"].as_array().map_or(std::slice::from_ref(&message["content"]), Vec::as_slice);
+    let in_part = |part: &Value| match message["role"].as_str() {
+        Some("user") => part.as_str().or(part["text"].as_str()).and_then(invoked_in).into_iter().collect(),
+        Some("assistant") => read_by_tool(part["name"].as_str().unwrap_or_default(), &part["arguments"]),
+        _ => Vec::new(),
+    };
+    parts.iter().flat_map(in_part).collect()
+}

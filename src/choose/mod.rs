@@ -1,0 +1,5 @@
+//! One choice: the request, the answer, and trying again. Touches no file.
+
+pub mod answer;
+pub mod job;
+pub mod request;

@@ -1,0 +1,87 @@
+//! Which hidden skills are named in the prompt, within `maxNameTokens`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::verdict::Verdict;
+use crate::rank::Relevance;
+use crate::skills::Skill;
+use crate::tokens;
+
+/// No name takes fewer tokens than this.
+const MIN_NAME_TOKENS: usize = 1;
+/// What a folder's line takes besides the folder's path.
+const FOLDER_LINE_TOKENS: usize = 8;
+
+/// How an agent's model opens a skill that it knows only by name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Opening {
+    /// It reads the file, so the names stand under their folders.
+    ByPath,
+}
+
+/// What gives a hidden skill a claim to be named. Each is asked for only if the names do not all fit.
+pub struct Claims<'a> {
+    /// The positions of the skills that a listed skill or AGENTS.md mentions.
+    pub mentioned: &'a dyn Fn() -> BTreeSet<usize>,
+    pub is_used_or_new: &'a dyn Fn(&Skill) -> bool,
+    pub relevance: &'a dyn Fn() -> Vec<Relevance>,
+}
+
+/// The positions of the skills to name.
+pub fn pick(
+    skills: &[Skill],
+    verdicts: &[Verdict],
+    claims: &Claims,
+    opening: Opening,
+    max_tokens: usize,
+) -> Vec<usize> {
+    let mut hidden: Vec<usize> = (0..skills.len()).filter(|&at| verdicts[at].is_hidden()).collect();
+    if max_tokens == 0 {
+        return Vec::new();
+    } else if hidden.len() <= max_tokens / MIN_NAME_TOKENS {
+        let all = fill(skills, &hidden, opening, max_tokens);
+        if all.len() == hidden.len() {
+            return all;
+        }
+    }
+    let (mentioned, relevance) = ((claims.mentioned)(), (claims.relevance)());
+    hidden.sort_by_cached_key(|&at| {
+        let (skill, Relevance { score, is_other_stack }) = (&skills[at], relevance[at]);
+        let firsts = [verdicts[at] == Verdict::OwnOverflow, mentioned.contains(&at), (claims.is_used_or_new)(skill)];
+        (firsts.map(|has_claim| !has_claim), is_other_stack, (-score * 1e6) as i64, &skill.name)
+    });
+    fill(skills, &hidden, opening, max_tokens)
+}
+
+/// Takes the skills in order. One that does not fit leaves room for a shorter one soon after it.
+fn fill(skills: &[Skill], order: &[usize], opening: Opening, max_tokens: usize) -> Vec<usize> {
+    const MAX_MISSES: usize = 200;
+    let (mut named, mut folders, mut left, mut misses) = (Vec::new(), FxHashSet::default(), max_tokens, 0);
+    for &at in order {
+        let (cost, folder) = added_cost(&skills[at], opening, &folders);
+        if cost <= left {
+            left -= cost;
+            folders.extend(folder);
+            named.push(at);
+        } else if misses < MAX_MISSES {
+            misses += 1;
+        } else {
+            break;
+        }
+    }
+    named
+}
+
+/// What one more name takes, and the folder whose line it brings along.
+fn added_cost<'a>(skill: &'a Skill, opening: Opening, folders: &FxHashSet<&Path>) -> (usize, Option<&'a Path>) {
+    // The estimate includes a comma, and the names stand apart by spaces alone.
+    let name = tokens::estimate_name(&skill.name).saturating_sub(1).max(MIN_NAME_TOKENS);
+    let Opening::ByPath = opening;
+    let (folder, unusual) = skill.place();
+    let own_path = unusual.map_or(0, |path| tokens::estimate_name(&path.to_string_lossy()) + 1);
+    let line = (!folders.contains(folder)).then(|| FOLDER_LINE_TOKENS + tokens::estimate(&folder.to_string_lossy()));
+    (name + own_path + line.unwrap_or(0), Some(folder))
+}

@@ -1,0 +1,19 @@
+//! Splits a file that Git left in conflict into the two files that were merged.
+
+/// The text of each side, or `None` if the file has no conflict markers.
+pub fn sides(text: &str) -> Option<[String; 2]> {
+    text.lines().find(|line| line.starts_with("<<<<<<<"))?;
+    let mut sides = [String::new(), String::new()];
+    let mut belongs_to = [true, true];
+    for line in text.split_inclusive('\n') {
+        match line.get(..7) {
+            Some("<<<<<<<") => belongs_to = [true, false],
+            // The common ancestor, which some conflict styles show.
+            Some("|||||||") => belongs_to = [false, false],
+            Some("=======") => belongs_to = [false, true],
+            Some(">>>>>>>") => belongs_to = [true, true],
+            _ => sides.iter_mut().zip(belongs_to).filter(|(_, has)| *has).for_each(|(side, _)| side.push_str(line)),
+        }
+    }
+    Some(sides)
+}
