@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fit::analyzed::AnalyzedSkill;
 use super::fit::analyzer::Analyzer;
-use super::fit::evidence::name_parts;
+use super::fit::packages::name_parts;
 use super::fit::profile::Profile;
 use super::fit::technologies::{Kind, TABLE, TechnologyId};
 use super::terms::{frequency_rank, stem, words};

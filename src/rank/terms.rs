@@ -51,7 +51,7 @@ pub fn stem(word: &str) -> Cow<'_, str> {
         "pdfs" | "llms" | "sdks" | "csvs" | "svgs" | "pngs" | "jwts" | "gpus" | "cpus" | "mcps" => {
             Cow::Borrowed(&word[..3])
         }
-        // It would confuse these with Excel, access, market, contain, animation and author.
+        // It would confuse these with Excel, access, market, contain, animation, author and modern.
         "excellent" | "excellence" => Cow::Borrowed("excellen"),
         "accessible" | "accessibility" => Cow::Borrowed("accessib"),
         "marketing" => Cow::Borrowed(word),
@@ -60,6 +60,7 @@ pub fn stem(word: &str) -> Cow<'_, str> {
         }
         "animal" | "animals" => Cow::Borrowed("animal"),
         "authorize" | "authorized" | "authorization" => Cow::Borrowed("authoriz"),
+        "modernize" | "modernizing" | "modernization" | "modernizer" => Cow::Borrowed("moderniz"),
         _ => Stemmer::create(Algorithm::English).stem(word),
     }
 }

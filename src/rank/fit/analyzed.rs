@@ -4,14 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::analyzer::{Analyzer, Term};
 use super::technologies::TABLE;
+use super::weights;
 use crate::skills::Skill;
 use crate::text::clip;
 
 /// The Agent Skills limits. Longer text cannot buy a better rank.
 const NAME_CHARS: usize = 64;
 const DESCRIPTION_CHARS: usize = 1024;
-/// How many names must share a prefix for it to be a pack's.
-const PACK_SIZE: usize = 4;
 
 pub struct AnalyzedSkill<'a> {
     pub skill: &'a Skill,
@@ -28,24 +27,24 @@ impl<'a> AnalyzedSkill<'a> {
                 description.push(term);
             }
         }
-        // `go-to-market` is not about Go: an everyday word needs the description's word for it, if it has any say.
+        // An ambiguous word, such as `go` in `go-to-market`, is a technology only if the description confirms it.
         let name_text = clip(&skill.name, NAME_CHARS);
-        let (bold, wary) = (analyzer.name(&name_text), analyzer.prose(&name_text));
+        let (generous, strict) = (analyzer.name(&name_text), analyzer.prose(&name_text));
         let is_confirmed = |term: &Term| match *term {
-            // The word beside its own language, as in `golang-gin`, is no accident.
-            Term::Technology(id) if TABLE.languages(id).any(|it| wary.contains(&Term::Technology(it))) => true,
-            Term::Technology(id) if !wary.contains(term) => description.iter().any(|other| {
+            // Its own language beside it confirms it too, as in `golang-gin`.
+            Term::Technology(id) if TABLE.languages(id).any(|it| strict.contains(&Term::Technology(it))) => true,
+            Term::Technology(id) if !strict.contains(term) => description.iter().any(|other| {
                 other == term || other.technology().is_some_and(|other| TABLE.all[other].implies.contains(&id))
             }),
             _ => true,
         };
-        let is_plain = bold.iter().filter_map(|term| term.word()).all(|word| analyzer.role(word).broad);
-        let name = if is_plain || bold.iter().all(is_confirmed) { bold } else { wary };
+        let is_plain = generous.iter().filter_map(|term| term.word()).all(|word| analyzer.role(word).broad);
+        let name = if is_plain || generous.iter().all(is_confirmed) { generous } else { strict };
         Self { skill, name, description }
     }
 }
 
-/// Descriptions often end with what the skill is not for.
+/// The description up to where it says what the skill is not for.
 fn without_exclusions(description: &str) -> &str {
     let lower = description.to_ascii_lowercase();
     let starts = ["do not use", "don't use", "not for ", "do not trigger", "does not apply"];
@@ -53,7 +52,7 @@ fn without_exclusions(description: &str) -> &str {
     &description[..first.unwrap_or(description.len())]
 }
 
-/// A word that starts many names, but that their descriptions seldom use, names the pack and not a subject.
+/// Drops a word that starts many names but that their descriptions seldom use, since it names a pack, not a subject.
 fn drop_pack_prefixes(entries: &mut [AnalyzedSkill], analyzer: &Analyzer) {
     let prefix = |entry: &AnalyzedSkill| match entry.name[..] {
         [Term::Word(word), _, ..] if !analyzer.role(word).is_common() => Some(Term::Word(word)),
@@ -65,14 +64,16 @@ fn drop_pack_prefixes(entries: &mut [AnalyzedSkill], analyzer: &Analyzer) {
         *names += 1;
         *descriptions += usize::from(entry.description.contains(&prefix));
     }
-    let is_pack = |(names, descriptions): (usize, usize)| names >= PACK_SIZE && descriptions * 3 < names;
+    let is_pack = |(names, descriptions): (usize, usize)| {
+        names >= weights::PACK_SIZE && (descriptions as f32) < names as f32 * weights::PACK_PREFIX_SHARE
+    };
     for entry in entries.iter_mut().filter(|entry| prefix(entry).is_some_and(|prefix| is_pack(counts[&prefix]))) {
         entry.name.remove(0);
     }
 }
 
 pub struct AnalyzedSkills<'a> {
-    /// By name, so that nothing depends on the order of discovery.
+    /// Sorted by name, so that nothing depends on the order of discovery.
     pub entries: Vec<AnalyzedSkill<'a>>,
     uses: FxHashMap<Term, u32>,
 }

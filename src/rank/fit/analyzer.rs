@@ -1,11 +1,13 @@
 //! Reads text as a sequence of technologies and other words.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::technologies::{TABLE, TechnologyId};
+use super::technologies::{Job, TABLE, TechnologyId};
+use super::weights;
 use crate::rank::terms;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,10 +31,11 @@ pub struct Role {
     pub software: bool,
     pub workflow: bool,
     pub activity: Option<usize>,
+    pub job: Option<Job>,
 }
 
 impl Role {
-    /// Used in the names of skills for all sorts of technologies.
+    /// Whether the word is used in the names of skills for all sorts of technologies.
     pub fn is_common(self) -> bool {
         self.broad || self.aspect || self.occasion || self.activity.is_some()
     }
@@ -47,6 +50,7 @@ pub struct SkillWords {
     packaging: String,
     software: String,
     workflow: String,
+    jobs: BTreeMap<Job, String>,
     pub activities: Vec<Activity>,
 }
 
@@ -71,6 +75,9 @@ static ROLES: LazyLock<FxHashMap<String, Role>> = LazyLock::new(|| {
     mark(&SKILL_WORDS.packaging, &|role| role.packaging = true);
     mark(&SKILL_WORDS.software, &|role| role.software = true);
     mark(&SKILL_WORDS.workflow, &|role| role.workflow = true);
+    for (&job, words) in &SKILL_WORDS.jobs {
+        mark(words, &|role| role.job = Some(job));
+    }
     for (index, activity) in SKILL_WORDS.activities.iter().enumerate() {
         mark(&activity.words, &|role| role.activity = Some(index));
     }
@@ -87,18 +94,24 @@ pub struct Analyzer {
 }
 
 impl Analyzer {
-    /// An everyday word such as `go` is a technology only where `text` capitalises it.
+    /// The terms of prose, where an everyday word such as `go` is a technology only if it is capitalised.
     pub fn prose(&mut self, text: &str) -> Vec<Term> {
         self.read(text, |capitalised| has_word(text, capitalised))
     }
 
-    /// Names have no capitals to go by, so every spelling counts.
+    /// The terms of a name. It has no capitals to go by, so every spelling of a technology counts.
     pub fn name(&mut self, text: &str) -> Vec<Term> {
         self.read(text, |_| true)
     }
 
     pub fn role(&self, word: Word) -> Role {
         self.roles[word]
+    }
+
+    /// Whether the word is among the commonest in English. This is slow, since it is seldom asked.
+    pub fn is_everyday(&self, word: Word) -> bool {
+        let stem = self.stems.iter().find(|&(_, &other)| other == word);
+        stem.and_then(|(stem, _)| terms::frequency_rank(stem)).is_some_and(|rank| rank <= weights::EVERYDAY_WORDS)
     }
 
     fn read(&mut self, text: &str, is_name: impl Fn(&str) -> bool) -> Vec<Term> {

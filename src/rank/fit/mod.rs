@@ -2,7 +2,9 @@
 
 pub(super) mod analyzed;
 pub(super) mod analyzer;
-pub(super) mod evidence;
+mod evidence;
+mod folders;
+pub(super) mod packages;
 mod patterns;
 pub(super) mod profile;
 pub(super) mod scorer;
@@ -10,6 +12,7 @@ pub(super) mod spellings;
 pub(super) mod technologies;
 #[cfg(test)]
 mod tests;
+mod weights;
 pub(super) mod workflow;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,34 +22,12 @@ use self::analyzer::{Analyzer, SKILL_WORDS};
 use self::profile::Profile;
 use self::scorer::Scorer;
 use self::technologies::{TechnologyId, builds_on, is_abstract, is_domain};
+use self::workflow::Workflow;
 pub use self::workflow::is_workflow;
-use self::workflow::{PLAIN, Workflow};
 use crate::project::Summary;
 use crate::skills::{Scope, Skill};
 use crate::text::{clip, one_line};
 
-/// What each further skill for one topic is worth beside the one before it.
-const REPEAT: f32 = 0.72;
-/// What shared vocabulary is worth beside a technology.
-const OVERLAP: f32 = 0.4;
-/// One shortlist place in this many goes to a workflow skill, up to `WORKFLOW_PLACES`.
-const WORKFLOW_EVERY: usize = 6;
-const WORKFLOW_PLACES: usize = 12;
-const WORKFLOW_PICKS: usize = 3;
-/// A project's own skills come first, but hundreds of them must not keep the user's best ones out.
-const FIRST_PLACES: usize = 50;
-
-/// Without a model, a skill must be this much about its topic…
-const SOLID_AFFINITY: f32 = 0.42;
-/// …and the topic this central.
-const SOLID_WEIGHT: f32 = 0.45;
-/// A skill about one corner of a technology may still fit, which a model or a person can tell.
-const NARROW_AFFINITY: f32 = 0.25;
-/// Where a central technology has only a few skills, a narrow name is more often a manner of naming than a corner.
-const FEW: usize = 2;
-const CENTRAL_WEIGHT: f32 = 0.6;
-const LOCAL_SCORE: f32 = 0.37;
-const LOCAL_PICKS: usize = 11;
 const WHY_CHARS: usize = 80;
 
 /// How a library fits one project.
@@ -58,33 +39,45 @@ pub struct ProjectRanking<'a> {
     /// What the skills that are listed anyway already cover.
     covered_topics: BTreeSet<TechnologyId>,
     covered_activities: BTreeSet<usize>,
-    /// By name.
+    /// The packs of the workflow skills that are listed anyway.
+    listed_packs: BTreeSet<String>,
+    /// Sorted by name.
     skills: Vec<ScoredSkill<'a>>,
-    /// Best first.
+    /// Sorted by score, best first.
     matches: Vec<TopicMatch>,
 }
 
+/// A skill that fits the project.
 pub struct RankedSkill<'a> {
     pub skill: &'a Skill,
-    /// Short, for people: "Depends on axum".
+    /// A short reason for people, such as "Depends on axum".
     pub why: String,
-    /// The members of [`ProjectRanking::stack`] that the pick rests on. May be empty.
+    /// The members of [`ProjectRanking::stack`] that the pick rests on, if any.
     pub technologies: Vec<String>,
 }
 
 struct ScoredSkill<'a> {
     skill: &'a Skill,
+    /// How much of its vocabulary the project shares.
     overlap: f32,
+    is_one_off: bool,
     workflow: Option<Workflow>,
 }
 
 /// One skill as a candidate for one of the project's technologies.
 struct TopicMatch {
+    /// A position in [`ProjectRanking::skills`].
     skill: usize,
     topic: TechnologyId,
     affinity: f32,
     is_named: bool,
     score: f32,
+}
+
+impl TopicMatch {
+    fn is_solid(&self) -> bool {
+        self.affinity >= weights::SOLID_AFFINITY && self.score >= weights::SOLID_SCORE
+    }
 }
 
 impl<'a> ProjectRanking<'a> {
@@ -97,19 +90,24 @@ impl<'a> ProjectRanking<'a> {
         let mut matches = Vec::new();
         for (skill, entry) in library.entries.iter().enumerate() {
             let overlap = scorer.overlap(entry);
-            matches.extend(scorer.topic_scores(entry).into_iter().map(|offer| TopicMatch {
+            matches.extend(scorer.topic_scores(entry).into_iter().map(|it| TopicMatch {
                 skill,
-                topic: offer.topic,
-                affinity: offer.affinity,
-                is_named: offer.is_named,
-                score: profile.weight(offer.topic) * offer.affinity * (1.0 + 0.1 * overlap),
+                topic: it.topic,
+                affinity: it.affinity,
+                is_named: it.is_named,
+                score: profile.weight(it.topic) * it.affinity * (1.0 + weights::OVERLAP_BONUS * overlap),
             }));
-            skills.push(ScoredSkill { skill: entry.skill, overlap, workflow: workflow::recognise(entry, &analyzer) });
+            skills.push(ScoredSkill {
+                skill: entry.skill,
+                overlap,
+                is_one_off: scorer.is_one_off(entry),
+                workflow: workflow::recognise(entry, &analyzer),
+            });
         }
         matches.sort_by(|a, b| b.score.total_cmp(&a.score));
         let has_code = !summary.languages.is_empty();
-        let (covered_topics, covered_activities) = Default::default();
-        Self { profile, analyzer, library, has_code, covered_topics, covered_activities, skills, matches }
+        let (covered_topics, covered_activities, listed_packs) = Default::default();
+        Self { profile, analyzer, library, has_code, covered_topics, covered_activities, listed_packs, skills, matches }
     }
 
     /// Makes [`Self::local`] skip the topics and activities that these skills cover.
@@ -118,11 +116,12 @@ impl<'a> ProjectRanking<'a> {
             let entry = AnalyzedSkill::read(skill, &mut self.analyzer);
             if let Some(workflow) = workflow::recognise(&entry, &self.analyzer) {
                 self.covered_activities.insert(workflow.activity);
+                self.listed_packs.extend(skill.pack.clone());
                 continue;
             }
             let scorer = Scorer { profile: &self.profile, library: &self.library, analyzer: &self.analyzer };
-            let solid = scorer.topic_scores(&entry).into_iter().filter(|it| it.affinity >= SOLID_AFFINITY);
-            self.covered_topics.extend(solid.map(|it| it.topic));
+            let broad = scorer.topic_scores(&entry).into_iter().filter(|it| it.affinity >= weights::COVERING_AFFINITY);
+            self.covered_topics.extend(broad.map(|it| it.topic));
         }
         self
     }
@@ -134,14 +133,15 @@ impl<'a> ProjectRanking<'a> {
         order.sort_by(|&a, &b| priority[b].total_cmp(&priority[a]));
 
         let is_own = |index: &usize| self.skills[*index].skill.scope == Scope::Project;
-        let workflows: Vec<usize> = self.workflows().filter(|index| !is_own(index)).take(WORKFLOW_PLACES).collect();
+        let workflows: Vec<usize> =
+            self.workflows().filter(|index| !is_own(index)).take(weights::WORKFLOW_PLACES).collect();
         let (own, mut others): (Vec<usize>, Vec<usize>) = order.into_iter().partition(is_own);
         others.retain(|index| !workflows.contains(index));
         for (turn, index) in workflows.into_iter().enumerate() {
-            others.insert(((turn + 1) * WORKFLOW_EVERY - 1).min(others.len()), index);
+            others.insert(((turn + 1) * weights::WORKFLOW_EVERY - 1).min(others.len()), index);
         }
-        let (first_own, more_own) = own.split_at(own.len().min(FIRST_PLACES));
-        let (first_others, more_others) = others.split_at(others.len().min(FIRST_PLACES));
+        let (first_own, more_own) = own.split_at(own.len().min(weights::FIRST_PLACES));
+        let (first_others, more_others) = others.split_at(others.len().min(weights::FIRST_PLACES));
         let line = [first_own, first_others, more_own, more_others].into_iter().flatten();
         line.take(limit).map(|&index| self.skills[index].skill).collect()
     }
@@ -151,37 +151,27 @@ impl<'a> ProjectRanking<'a> {
         let mut taken = BTreeSet::new();
         let mut covered = self.covered_topics.clone();
         let mut picks = Vec::new();
-        let mut named_after = vec![0; self.profile.evidence.len()];
-        self.matches.iter().for_each(|found| named_after[found.topic] += usize::from(found.is_named));
-        let is_best_there_is = |found: &TopicMatch| {
-            found.is_named
-                && self.profile.stack_name(found.topic).is_some()
-                && named_after[found.topic] <= FEW
-                && self.profile.weight(found.topic) >= CENTRAL_WEIGHT
-        };
-        let is_solid = |found: &TopicMatch| found.affinity >= SOLID_AFFINITY && found.score >= LOCAL_SCORE;
-        for found in self.supported().filter(|found| is_solid(found) || is_best_there_is(found)) {
+        for found in self.supported().filter(|found| found.is_solid() || self.is_best_there_is(found)) {
+            // A skill for Django makes one for back ends in general needless.
             let is_covered = is_domain(found.topic) && covered.iter().any(|&topic| builds_on(topic, found.topic));
             if !is_covered && covered.insert(found.topic) && taken.insert(found.skill) {
                 picks.push(self.pick(found));
             }
         }
-        picks.truncate(LOCAL_PICKS);
-        let workflow_picks = if self.has_code { WORKFLOW_PICKS.min(LOCAL_PICKS - picks.len()) } else { 0 };
+        let room = if self.has_code { weights::SHORT_SELECTION.saturating_sub(picks.len()) } else { 0 };
 
         let mut activities = self.covered_activities.clone();
         let workflows = self.workflows().filter(|index| !taken.contains(index)).filter_map(|index| {
             let ScoredSkill { skill, workflow, .. } = self.skills[index];
-            let Workflow { activity, .. } =
-                workflow.filter(|it| it.plainness >= PLAIN && activities.insert(it.activity))?;
+            let Workflow { activity, .. } = workflow.filter(|it| it.is_plain() && activities.insert(it.activity))?;
             Some(RankedSkill { skill, why: SKILL_WORDS.activities[activity].reason.clone(), technologies: Vec::new() })
         });
-        picks.extend(workflows.take(workflow_picks));
+        picks.extend(workflows.take(room.min(weights::WORKFLOW_PICKS)));
         picks.truncate(max_skills);
         picks
     }
 
-    /// Every skill that may fit, best first. No workflow skills.
+    /// Every skill that may fit, best first, other than workflow skills.
     pub fn likely(&self) -> Vec<RankedSkill<'a>> {
         let mut taken = BTreeSet::new();
         let mut found: Vec<&TopicMatch> = self.supported().filter(|found| taken.insert(found.skill)).collect();
@@ -198,26 +188,38 @@ impl<'a> ProjectRanking<'a> {
     /// The stack's most central members first.
     pub fn central(&self) -> Vec<&'static str> {
         let mut ids: Vec<TechnologyId> = (0..self.profile.evidence.len()).collect();
-        ids.retain(|&id| self.profile.weight(id) >= SOLID_WEIGHT);
+        ids.retain(|&id| self.profile.weight(id) >= weights::SOLID_WEIGHT);
         ids.sort_by(|&a, &b| self.profile.weight(b).total_cmp(&self.profile.weight(a)));
         ids.into_iter().filter_map(|id| self.profile.stack_name(id)).collect()
     }
 
-    /// By skill. Each further skill for one topic is worth less, so that no topic crowds out the others.
+    /// Each skill's priority. A further skill for one topic is worth less, so that no topic crowds out the others.
     fn priorities(&self) -> Vec<f32> {
-        let mut priority: Vec<f32> = self.skills.iter().map(|scored| scored.overlap * OVERLAP).collect();
+        let mut priority: Vec<f32> = self.skills.iter().map(|scored| scored.overlap * weights::OVERLAP).collect();
         let mut worth = vec![1.0; self.profile.evidence.len()];
         for found in &self.matches {
             priority[found.skill] = priority[found.skill].max(found.score * worth[found.topic]);
-            worth[found.topic] = (worth[found.topic] * REPEAT).max(0.15);
+            worth[found.topic] = (worth[found.topic] * weights::REPEAT).max(weights::LEAST_REPEAT);
         }
         priority
     }
 
+    /// If a main technology has very few skills, they are accepted even if their names look specialised.
+    fn is_best_there_is(&self, found: &TopicMatch) -> bool {
+        let rivals = self.matches.iter().filter(|other| other.is_named && other.topic == found.topic);
+        found.is_named
+            && !self.skills[found.skill].is_one_off
+            && self.profile.stack_name(found.topic).is_some()
+            && self.profile.weight(found.topic) >= weights::CENTRAL_WEIGHT
+            && rivals.take(weights::FEW_SKILLS + 1).count() <= weights::FEW_SKILLS
+    }
+
+    /// The matches that may fit, best first.
     fn supported(&self) -> impl Iterator<Item = &TopicMatch> {
         self.matches.iter().filter(|found| {
-            found.affinity >= if found.is_named && !is_abstract(found.topic) { NARROW_AFFINITY } else { SOLID_AFFINITY }
-                && self.profile.weight(found.topic) >= SOLID_WEIGHT
+            let names_product = found.is_named && !is_abstract(found.topic);
+            found.affinity >= if names_product { weights::NARROW_AFFINITY } else { weights::SOLID_AFFINITY }
+                && self.profile.weight(found.topic) >= weights::SOLID_WEIGHT
                 && (found.is_named || !is_domain(found.topic))
                 && self.skills[found.skill].workflow.is_none()
         })
@@ -231,16 +233,21 @@ impl<'a> ProjectRanking<'a> {
         }
     }
 
-    /// The plainest skill of each activity, then the second plainest of each, and so on.
+    /// The workflow skills in rounds, with one for each activity in a round. Those of the leading pack come first.
     fn workflows(&self) -> impl Iterator<Item = usize> {
         let mut found: Vec<(usize, Workflow)> =
             self.skills.iter().enumerate().filter_map(|(index, scored)| Some((index, scored.workflow?))).collect();
-        found.sort_by(|(_, a), (_, b)| b.plainness.total_cmp(&a.plainness));
+        let offered = found.iter().map(|&(index, workflow)| (self.skills[index].skill, workflow));
+        let pack = workflow::leading_pack(offered, &self.listed_packs);
+        let is_outside_pack = |&(index, workflow): &(usize, Workflow)| {
+            pack.is_none() || !workflow.is_plain() || self.skills[index].skill.pack.as_deref() != pack
+        };
+        found.sort_by(|a, b| is_outside_pack(a).cmp(&is_outside_pack(b)).then(b.1.plainness.total_cmp(&a.1.plainness)));
         let mut rounds = BTreeMap::<usize, usize>::new();
         let mut turns = BTreeMap::new();
-        for (index, Workflow { activity, .. }) in found {
+        for candidate @ (index, Workflow { activity, .. }) in found {
             let round = rounds.entry(activity).or_default();
-            turns.insert((*round, activity), index);
+            turns.insert((*round, is_outside_pack(&candidate), activity), index);
             *round += 1;
         }
         turns.into_values()

@@ -1,4 +1,6 @@
 //! Looks a name up among hundreds of patterns, each exact or with `*` at one end.
+//!
+//! `globset` would do the same, but building and running its matchers adds about a tenth to a ranking.
 
 use rustc_hash::FxHashMap;
 

@@ -42,24 +42,49 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Not a product that one could install.
+    /// Whether it is a subject rather than a product that one could install.
     pub fn is_abstract(self) -> bool {
         matches!(self, Self::Domain | Self::Field)
     }
 }
 
+/// What a companion of a language or framework does. A project usually has one for each job.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Job {
+    Async,
+    /// An ORM or a query builder.
+    Data,
+    /// A generator of documentation sites.
+    Documentation,
+    State,
+    Testing,
+    /// A toolkit of components or styles.
+    Ui,
+}
+
 pub struct Technology {
     pub name: String,
     pub kind: Kind,
+    pub job: Option<Job>,
     /// All that it builds on, directly or not.
     pub implies: Vec<TechnologyId>,
+    /// The ecosystems whose packages can show it, as manifests name them. Empty where any can.
+    pub ecosystems: Vec<String>,
+}
+
+impl Technology {
+    /// An empty `ecosystem` is an unknown one, which rules nothing out.
+    pub fn has_packages_in(&self, ecosystem: &str) -> bool {
+        ecosystem.is_empty() || self.ecosystems.is_empty() || self.ecosystems.iter().any(|own| own == ecosystem)
+    }
 }
 
 pub struct Spelling {
     pub id: TechnologyId,
-    /// Set where the spelling is also an everyday word: the form that marks it as a name in prose.
+    /// For a spelling that is also an everyday word, the form that marks it as a name in prose.
     pub capitalised: Option<String>,
-    /// Names one part of the technology, as Eloquent does of Laravel.
+    /// Whether it names one part of the technology, as Eloquent does of Laravel.
     pub is_part: bool,
 }
 
@@ -83,6 +108,8 @@ struct TechnologyRow {
     packages: Vec<String>,
     files: Vec<String>,
     implies: Vec<String>,
+    ecosystems: Vec<String>,
+    job: Option<Job>,
 }
 
 impl TechnologyTable {
@@ -101,7 +128,10 @@ impl TechnologyTable {
                     pending.extend(&rows[base].2.implies);
                 }
             }
-            table.all.push(Technology { name: name.clone(), kind: *kind, implies });
+            let inherited = implies.iter().flat_map(|&base| &rows[base].2.ecosystems);
+            let ecosystems =
+                if row.ecosystems.is_empty() { inherited.cloned().collect() } else { row.ecosystems.clone() };
+            table.all.push(Technology { name: name.clone(), kind: *kind, job: row.job, implies, ecosystems });
 
             let plain = |is_part| Spelling { id, capitalised: None, is_part };
             let ordinary =
@@ -144,7 +174,8 @@ impl TechnologyTable {
     }
 }
 
-/// Ids past the table's end stand for a project's other packages, which are products and build on nothing known.
+// Ids past the table's end stand for a project's other packages, which are products and build on nothing known.
+
 pub fn is_abstract(id: TechnologyId) -> bool {
     TABLE.all.get(id).is_some_and(|technology| technology.kind.is_abstract())
 }
@@ -153,11 +184,19 @@ pub fn is_domain(id: TechnologyId) -> bool {
     TABLE.all.get(id).is_some_and(|technology| technology.kind == Kind::Domain)
 }
 
+pub fn is_language(id: TechnologyId) -> bool {
+    TABLE.all.get(id).is_some_and(|technology| technology.kind == Kind::Language)
+}
+
+pub fn job_of(id: TechnologyId) -> Option<Job> {
+    TABLE.all.get(id)?.job
+}
+
 pub fn builds_on(id: TechnologyId, base: TechnologyId) -> bool {
     TABLE.all.get(id).is_some_and(|technology| technology.implies.contains(&base))
 }
 
-/// `vue3` is Vue, but `r2` is not R.
+/// The phrase without its trailing digits, if enough is left: `vue3` is Vue, but `r2` is not R.
 fn without_version(phrase: &str) -> Option<&str> {
     let name = phrase.trim_end_matches(|c: char| c.is_ascii_digit());
     (name.len() > 2 && name.len() < phrase.len()).then_some(name)
@@ -181,6 +220,15 @@ mod tests {
                 let found = TABLE.leading(&terms::words(spelling).join(" ")).map(|(found, _)| found.id);
                 assert_eq!(found, Some(id), "{spelling} of {name} is spelled like another technology");
             }
+        }
+    }
+
+    #[test]
+    fn a_product_with_an_everyday_name_says_what_shows_it() {
+        for ((kind, name, row), technology) in rows().iter().zip(&TABLE.all) {
+            let is_shown = !(technology.ecosystems.is_empty() && row.packages.is_empty() && row.files.is_empty());
+            let is_product = *kind != Kind::Language && !kind.is_abstract();
+            assert!(is_shown || !row.ordinary || !is_product, "{name} needs ecosystems, packages or files");
         }
     }
 

@@ -7,14 +7,27 @@ fn project(language: &str, dependencies: &[&str], readme: &str) -> Summary {
         name: "ledger".into(),
         languages: vec![Language { name: language.into(), files: 40, share: 1.0 }],
         readme: readme.into(),
-        manifests: vec![manifest("manifest", dependencies)],
+        manifests: vec![Manifest { ecosystem: ecosystem_of(language), ..manifest("manifest", dependencies) }],
         ..Summary::default()
+    }
+}
+
+fn ecosystem_of(language: &str) -> &'static str {
+    match language {
+        "Dart" => "Dart",
+        "Elixir" => "Elixir",
+        "Go" => "Go",
+        "Python" => "Python",
+        "Ruby" => "Ruby",
+        "Rust" => "Cargo",
+        _ => "npm",
     }
 }
 
 fn manifest(path: &str, dependencies: &[&str]) -> Manifest {
     Manifest {
         path: path.into(),
+        ecosystem: "npm",
         dependencies: dependencies.iter().map(|&it| it.into()).collect(),
         ..Manifest::default()
     }
@@ -189,9 +202,89 @@ fn a_name_may_spell_a_package_with_its_language_and_owner() {
 
 #[test]
 fn what_is_listed_anyway_is_not_duplicated() {
-    let listed =
-        library(&[("our-phoenix-guide", "How we write Phoenix."), ("pr-review", "Review the code in a diff.")]);
+    let listed = library(&[
+        ("our-phoenix-guide", "How we write Phoenix."),
+        ("pr-review", "Review the code in a diff."),
+        ("elixir-security", "Audit Elixir."),
+    ]);
     let skills = mixed_library();
     let picks = fit(&phoenix_app(), &skills).beside(&listed.iter().collect::<Vec<_>>()).local(12);
     assert_eq!(picked(&picks), ["elixir-handbook", "postgres-handbook", "commit-messages"]);
+}
+
+#[test]
+fn workflow_skills_of_one_pack_are_preferred() {
+    let of_pack =
+        |pack: &str, name, description| Skill { pack: Some(pack.into()), ..Skill::described(name, description) };
+    let skills = [
+        of_pack("lone", "review", "Review the code in a diff."),
+        of_pack("whole", "requesting-code-review", "Review the code in a diff."),
+        of_pack("whole", "systematic-debugging", "Find a bug in the code."),
+    ];
+    assert_eq!(picked(&fit(&phoenix_app(), &skills).local(12)), ["requesting-code-review", "systematic-debugging"]);
+    let listed = of_pack("lone", "commit", "Write a git commit message.");
+    assert_eq!(picked(&fit(&phoenix_app(), &skills).beside(&[&listed]).local(12)), ["review", "systematic-debugging"]);
+}
+
+#[test]
+fn a_skill_named_after_a_job_serves_the_companion_that_does_it() {
+    let skills = library(&[
+        ("rust-handbook", "Idiomatic Rust."),
+        ("rust-async-patterns", "Tasks and channels."),
+        ("python-async-patterns", "Tasks and queues."),
+    ]);
+    let picks = fit(&project("Rust", &["tokio"], ""), &skills).local(12);
+    assert_eq!(picked(&picks), ["rust-handbook", "rust-async-patterns"]);
+    assert_eq!(picks[1].why, "Depends on tokio");
+    assert!(fit(&project("Rust", &["regex"], ""), &skills[1..]).local(12).is_empty());
+}
+
+#[test]
+fn a_package_with_an_everyday_name_finds_no_skill() {
+    let skills = library(&[("image", "Make an image for a poster."), ("quillbase", "Store rows in Quillbase.")]);
+    assert_eq!(picked(&fit(&project("Rust", &["image", "quillbase"], ""), &skills).likely()), ["quillbase"]);
+}
+
+#[test]
+fn what_a_skill_is_not_for_does_not_count() {
+    let likely = |description| {
+        fit(&phoenix_app(), &library(&[("web-guide", description)]))
+            .matches
+            .iter()
+            .any(|it| technologies::TABLE.all[it.topic].name == "Phoenix")
+    };
+    assert!(likely("Pages in Rails. Also for Phoenix."));
+    assert!(!likely("Pages in Rails. Do not use for Phoenix."));
+}
+
+fn stack_of(summary: &Summary) -> Vec<String> {
+    fit(summary, &[]).stack().into_iter().collect()
+}
+
+#[test]
+fn a_package_shows_a_technology_only_in_that_technologys_ecosystem() {
+    assert_eq!(stack_of(&project("Ruby", &["chroma", "mocha"], "")), ["Ruby"]);
+    assert_eq!(stack_of(&project("JavaScript", &["chroma-js", "mocha"], "")), ["JavaScript", "Mocha"]);
+    assert_eq!(stack_of(&project("Python", &["chromadb", "next"], "")), ["Chroma", "Python"]);
+    assert_eq!(stack_of(&project("TypeScript", &["@supabase/phoenix"], "")), ["PostgreSQL", "Supabase", "TypeScript"]);
+    assert_eq!(stack_of(&project("Ruby", &["stripe"], "")), ["Ruby", "Stripe"]);
+}
+
+#[test]
+fn side_folders_are_no_part_of_the_stack() {
+    let mut summary = project("Dart", &["flutter"], "");
+    summary.manifests.extend([
+        manifest("apps/guide/package.json", &["@docusaurus/core", "react"]),
+        manifest("apps/user-docs/package.json", &["vue"]),
+        manifest("e2e/package.json", &["@playwright/test", "express"]),
+    ]);
+    summary.files = ["lib/main.dart", "linux/CMakeLists.txt", "scripts/Dockerfile"].map(String::from).into();
+    assert_eq!(stack_of(&summary), ["Dart", "Flutter", "Playwright"]);
+}
+
+#[test]
+fn a_folder_that_holds_nearly_everything_is_the_product_whatever_its_name() {
+    let mut summary = project("Go", &[], "");
+    summary.files = ["tools/Dockerfile", "tools/main.go"].map(String::from).into();
+    assert_eq!(stack_of(&summary), ["Docker", "Go"]);
 }
