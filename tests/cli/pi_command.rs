@@ -96,9 +96,9 @@ fn a_key_from_the_environment_is_masked_whatever_its_shape() {
 
 #[test]
 fn an_overflow_gets_a_smaller_request() {
-    let refuse = "echo '400 prompt is too long: 5000 tokens > 4096 maximum' >&2; exit 1";
+    let refuse = "echo '400 prompt is too long: 2700 tokens > 2048 maximum' >&2; exit 1";
     let answer = Response::answer(&["pdf"]);
-    let mut sandbox = with_pi(&format!("if [ $(wc -c < ~/input) -gt 12000 ]; then {refuse}; fi; echo '{answer}'"));
+    let mut sandbox = with_pi(&format!("if [ $(wc -c < ~/input) -gt 8000 ]; then {refuse}; fi; echo '{answer}'"));
     let library = crate::models::large_library();
     sandbox.set_env("PI_SKILL_PATHS", library.skills_dir());
     assert_eq!(sandbox.run(&["select", "--json"]).selected(), ["pdf"]);
