@@ -7,12 +7,18 @@ const PACKAGE_ROOT = fileURLToPath(new URL("..", import.meta.url));
 const FILE_NAME = process.platform === "win32" ? "skillsift.exe" : "skillsift";
 const PLATFORM_PACKAGE = `skillsift-${process.platform}-${process.arch}`;
 
-export const VERSION: string = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")).version;
+/** `skillsift setup` writes the path of the binary that installed this copy. */
+const MANIFEST: { version: string; skillsiftBinary?: string } = JSON.parse(
+  readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"),
+);
+
+export const VERSION = MANIFEST.version;
 
 /** SKILLSIFT_BIN, else this package's own binary, else the PATH's. Never one that the project could have put there. */
 export function findBinary(): string | undefined {
   const named = process.env.SKILLSIFT_BIN;
   if (named) return resolve(named);
+  if (MANIFEST.skillsiftBinary && existsSync(MANIFEST.skillsiftBinary)) return MANIFEST.skillsiftBinary;
   const onPath = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
   const folders = [join(PACKAGE_ROOT, "target", "release"), ...platformPackage(), ...onPath];
   return folders.map((folder) => join(folder, FILE_NAME)).find((file) => existsSync(file));
@@ -20,6 +26,7 @@ export function findBinary(): string | undefined {
 
 export function howToMend(): string {
   if (process.env.SKILLSIFT_BIN) return `Point SKILLSIFT_BIN at a working skillsift ${VERSION}, or unset it`;
+  if (MANIFEST.skillsiftBinary) return "Run `skillsift setup pi` again";
   if (existsSync(join(PACKAGE_ROOT, "Cargo.toml"))) {
     return `With Rust installed (https://rustup.rs), run \`npm run build\` in ${PACKAGE_ROOT}, or set SKILLSIFT_BIN`;
   }

@@ -20,6 +20,8 @@ pub struct Places {
     pub state_dir: PathBuf,
     /// Holds what may be deleted at any time.
     pub cache_dir: PathBuf,
+    /// Holds the adapters that `setup` installs, where an agent has no folder for them.
+    pub data_dir: PathBuf,
     /// The entries of `PI_SKILL_PATHS`.
     pub skill_paths: Vec<PathBuf>,
 }
@@ -49,6 +51,7 @@ impl Places {
             settings_dir: set("PI_CODING_AGENT_DIR").map_or_else(|| profile.join(".pi").join("agent"), from_shell),
             state_dir: ours_in("XDG_STATE_HOME", ".local/state"),
             cache_dir: ours_in("XDG_CACHE_HOME", ".cache"),
+            data_dir: ours_in("XDG_DATA_HOME", ".local/share"),
             skill_paths,
             home,
             profile,

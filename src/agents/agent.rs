@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::setup::Installer;
 use crate::clock::Millis;
 use crate::error::Result;
 use crate::model::Model;
@@ -46,6 +47,8 @@ pub trait Agent: ListFormat {
     fn read_past_session(&self, _file: &Path) -> Option<PastSession> {
         None
     }
+
+    fn installer(&self) -> &dyn Installer;
 
     /// Talks to the agent's adapter on stdin and stdout.
     fn serve(&self) -> Result<()>;

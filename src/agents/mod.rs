@@ -1,12 +1,23 @@
 //! The coding agents that skillsift serves. Each has a folder here and a line in `ALL`.
 
 pub mod agent;
+pub mod bridge;
 pub mod pi;
+pub mod setup;
 
 use agent::Agent;
+
+use crate::places::Places;
 
 pub static ALL: [&dyn Agent; 1] = [&pi::Pi];
 
 pub fn named(id: &str) -> Option<&'static dyn Agent> {
     ALL.into_iter().find(|agent| agent.id() == id)
+}
+
+/// The first agent that skillsift is set up in, else Pi.
+pub fn default(places: &Places) -> &'static dyn Agent {
+    let set_up = |agent: &&dyn Agent| agent.installer().is_set_up(places);
+    // Pi is the answer either way unless another is set up, and asking about Pi takes the longest.
+    ALL[1..].iter().copied().find(set_up).filter(|_| !set_up(&ALL[0])).unwrap_or(ALL[0])
 }

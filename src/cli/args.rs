@@ -48,6 +48,18 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         rewrite: Option<PathBuf>,
     },
+    /// Install skillsift into your coding agents
+    Setup {
+        /// The agents to set up [default: those that are found]
+        #[arg(value_name = "AGENT", value_parser = agent_parser())]
+        agents: Vec<&'static dyn Agent>,
+        /// Take skillsift out again
+        #[arg(long)]
+        remove: bool,
+        /// Show the changes, and make none
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Score selection, search and hints against labelled cases
     Eval(Box<super::eval_args::EvalArgs>),
     /// Print a shell's completion script

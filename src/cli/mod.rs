@@ -7,6 +7,7 @@ mod interrupt;
 mod models;
 mod picker;
 mod prompt;
+mod setup;
 
 use std::cell::OnceCell;
 use std::io::{self, Write};
@@ -24,10 +25,12 @@ use crate::agents::agent::Trust;
 use crate::commands::{self, SharedCommand};
 use crate::engine::choose::{self, Chooser, Step};
 use crate::engine::context::Engine;
+use crate::engine::doctor;
 use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::policy::when_to_choose::Trigger;
 use crate::present::output::{Audience, Output};
+use crate::present::setup::SetupMode;
 use crate::{agents, present, text};
 
 /// Wide enough that a piped table keeps whole reasons.
@@ -80,6 +83,15 @@ fn run(cli: &Cli) -> Result<Output> {
         Command::Shared(reset @ SharedCommand::Reset { .. }) => {
             with_chooser(cli, |audience, chooser, progress| reset.run(audience, chooser, progress))
         }
+        Command::Shared(SharedCommand::Doctor) => in_project(cli, |audience| {
+            let mut checkup = doctor::check(audience.engine);
+            checkup.findings.extend(setup::findings(&audience.engine.places)?);
+            Ok(present::doctor::checkup(audience, checkup))
+        }),
+        Command::Setup { agents, remove, dry_run } => {
+            let named: Vec<_> = agents.iter().copied().chain(cli.agent).collect();
+            setup::run(&named, SetupMode { removes: *remove, is_dry_run: *dry_run }, cli.json)
+        }
         Command::Shared(command) => in_project(cli, |audience| command.run(audience, Chooser::Local, &drop)),
         Command::Eval(args) => eval::run(cli, args),
         Command::Edit => in_project(cli, picker::run),
@@ -89,7 +101,7 @@ fn run(cli: &Cli) -> Result<Output> {
 
 fn in_project(cli: &Cli, command: impl FnOnce(Audience) -> Result<Output>) -> Result<Output> {
     let places = Places::from_env(cli.project.as_deref().unwrap_or(Path::new(".")))?;
-    let agent = cli.agent.unwrap_or(agents::ALL[0]);
+    let agent = cli.agent.unwrap_or_else(|| agents::default(&places));
     let is_fixed =
         cli.project.is_some() || matches!(cli.command, Command::Shared(SharedCommand::Reset { here: true, .. }));
     let root = if is_fixed { places.cwd.clone() } else { Engine::find_root(&places) };

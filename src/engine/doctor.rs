@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::context::Engine;
 use super::edit;
 use super::saved::SavedState;
+use crate::agents::agent::Agent;
 use crate::error::Error;
 use crate::policy::patterns::NamePattern;
 use crate::skills::discovery::Root;
@@ -36,6 +37,13 @@ pub enum Finding<'a> {
     },
     /// Another program's skills, which this agent does not read.
     UnreadRoot(PathBuf),
+    /// The agent is on this machine, but skillsift is not installed in it.
+    NotSetUp(&'static dyn Agent),
+    /// skillsift is installed in the agent. `missing` are the steps that `setup` would take now.
+    Wiring {
+        agent: &'static dyn Agent,
+        missing: Result<Vec<String>, Error>,
+    },
 }
 
 pub fn check(engine: &Engine) -> Checkup<'_> {

@@ -42,7 +42,8 @@ pub fn take_stock(engine: &Engine, state: &SavedState) {
     });
 }
 
-fn is_library_known(engine: &Engine, personal: &Personal) -> bool {
+/// Whether a session of this agent here has had just these skills before.
+pub fn is_library_known(engine: &Engine, personal: &Personal) -> bool {
     personal.libraries.get(engine.agent.id()) == Some(&names_digest(engine))
 }
 

@@ -78,18 +78,18 @@ impl Session {
                 !matches!(it, Verdict::Unfiltered | Verdict::NotChosen | Verdict::ManualOnly | Verdict::Given)
             })?;
         }
-        let offers_search = offers_search(section.hidden(), prompt.can_open_skills);
-        let wants_hints = may_hint(offers_search, prompt.invokes_a_skill, &state.settings) && !prompt.text.is_empty();
-        let hints = if wants_hints { search::hints(engine, state, &section.listed, prompt.text) } else { Vec::new() };
-
         let before = self.memory.clone();
         let [listed, named] = [&section.listed, &section.named].map(|it| it.iter().map(|it| it.name.clone()).collect());
         self.memory.list =
             Some(SentList { basis: basis(engine, state), listed, named, searchable: section.searchable });
-        // Filtering before the search would hand a repeated prompt to the runners-up.
-        let hints = self.not_yet_hinted(hints);
         self.save_if_changed(&before);
-        Some(Turn { section, offers_search, hints })
+        let offers_search = offers_search(section.hidden(), prompt.can_open_skills);
+        Some(Turn { hints: self.hints_beside(&section, engine, state, prompt), section, offers_search })
+    }
+
+    /// Only the hints of a turn, for an agent that reports a prompt before it asks for the list.
+    pub fn hints<'a>(&mut self, engine: &'a Engine, state: &SavedState, prompt: &UserPrompt) -> Vec<&'a Skill> {
+        self.hints_beside(&self.section(engine, state), engine, state, prompt)
     }
 
     /// Records that a skill was used, and returns the hidden skills that its file refers to.
@@ -109,9 +109,22 @@ impl Session {
         self.memory.hinted.extend(names);
     }
 
-    fn not_yet_hinted<'a>(&mut self, mut skills: Vec<&'a Skill>) -> Vec<&'a Skill> {
-        skills.retain(|skill| self.memory.hinted.insert(skill.name.clone()));
-        skills
+    fn hints_beside<'a>(
+        &mut self,
+        section: &Section,
+        engine: &'a Engine,
+        state: &SavedState,
+        prompt: &UserPrompt,
+    ) -> Vec<&'a Skill> {
+        let offers_search = offers_search(section.hidden(), prompt.can_open_skills);
+        if prompt.text.is_empty() || !may_hint(offers_search, prompt.invokes_a_skill, &state.settings) {
+            return Vec::new();
+        }
+        let (mut hints, before) = (search::hints(engine, state, &section.listed, prompt.text), self.memory.clone());
+        // Filtering before the search would hand a repeated prompt to the runners-up.
+        hints.retain(|skill| self.memory.hinted.insert(skill.name.clone()));
+        self.save_if_changed(&before);
+        hints
     }
 
     /// Without a usable state folder the memory lasts as long as the process.

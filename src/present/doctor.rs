@@ -99,6 +99,23 @@ fn describe(audience: Audience, finding: &Finding) -> FindingText {
             "rule",
             format!("{} ({}): {violation}", audience.path(&skill.path), text::clip(&skill.name, 80)),
         ),
+        Finding::NotSetUp(agent) => (
+            Severity::Note,
+            "not-set-up",
+            format!("{} is not set up. `skillsift setup {}` does that.", agent.name(), agent.id()),
+        ),
+        Finding::Wiring { agent, missing } => match missing.as_deref() {
+            Ok([]) => (Severity::Note, "set-up", format!("{} is set up.", agent.name())),
+            Ok(steps) => {
+                let (name, id, steps) = (agent.name(), agent.id(), steps.join(", "));
+                (
+                    Severity::Error,
+                    "wiring",
+                    format!("{name}'s set-up is out of date. `skillsift setup {id}` would {steps}."),
+                )
+            }
+            Err(cause) => (Severity::Error, "wiring", format!("{}: {cause}", agent.name())),
+        },
         Finding::UnreadRoot(folder) => {
             let (folder, agent) = (audience.path(folder), audience.engine.agent.name());
             let advice = format!("Add it to `paths` in {} to use them.", settings());

@@ -9,6 +9,7 @@ pub mod notices;
 pub mod output;
 pub mod picker;
 pub mod reasons;
+pub mod setup;
 pub mod sharing;
 pub mod status;
 mod table;

@@ -10,12 +10,14 @@ mod roots;
 pub mod section;
 mod server;
 mod settings;
+mod setup;
 mod sources;
 mod trust;
 
 use std::path::{Path, PathBuf};
 
 use super::agent::{Agent, PastSession, Trust};
+use super::setup::Installer;
 use crate::error::Result;
 use crate::model::Model;
 use crate::places::Places;
@@ -79,6 +81,10 @@ impl Agent for Pi {
 
     fn read_past_session(&self, file: &Path) -> Option<PastSession> {
         history::read(file)
+    }
+
+    fn installer(&self) -> &dyn Installer {
+        &setup::PiInstaller
     }
 
     fn serve(&self) -> Result<()> {

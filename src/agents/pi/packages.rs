@@ -42,6 +42,11 @@ pub fn gather(settings: &[(&PiSettings, Scope)], home: &Path, files: &mut Discov
     packages.iter().for_each(|package| package.gather(home, files));
 }
 
+/// Where the packages of the user's settings are installed.
+pub fn folders(settings: &PiSettings, home: &Path) -> impl Iterator<Item = PathBuf> {
+    settings.packages().iter().filter_map(move |entry| Some(Package::new(entry, settings, Scope::User, home)?.folder))
+}
+
 impl<'a> Package<'a> {
     fn new(entry: &'a Value, settings: &'a PiSettings, scope: Scope, home: &Path) -> Option<Self> {
         let source = entry.as_str().or(entry["source"].as_str())?.trim();

@@ -40,6 +40,7 @@ fn open(sandbox: &Sandbox) -> Engine {
         settings_dir: sandbox.agent_dir(),
         state_dir: sandbox.home.join(".local/state/skillsift"),
         cache_dir: sandbox.home.join(".cache/skillsift"),
+        data_dir: sandbox.home.join(".local/share/skillsift"),
         skill_paths: Vec::new(),
     };
     Engine::at(&Pi, places, sandbox.project.clone(), Trust::Trusted)

@@ -1,0 +1,29 @@
+/** One run of `skillsift serve --agent NAME`. The Rust side is src/agents/bridge/wire.rs. */
+
+export type Event =
+  | { event: "list"; original: string }
+  | { event: "catchUp" }
+  | { event: "prompt"; text: string }
+  | { event: "search"; query: string }
+  | { event: "used"; name?: string; path?: string; command?: string }
+  | { event: "command"; text: string };
+
+export type Reply = { text: string } | { error: string } | { timedOut: true };
+
+export type Request = Event & { version: string; cwd: string; session: string; model?: string; replies?: Reply[] };
+
+export interface Ask {
+  system: string;
+  user: string;
+  maxTokens: number;
+  timeoutMs: number;
+}
+
+export interface Response {
+  /** The adapter is to ask the model this, and then send the request again with the reply. */
+  ask: Ask | null;
+  /** `null` means that there is nothing to add or to change. */
+  text: string | null;
+  searchTool: { name: string; description: string; parameters: object } | null;
+  notices: { level: "info" | "warning" | "error"; text: string }[];
+}

@@ -1,0 +1,111 @@
+//! What happens at each event of such a session, whichever agent reports it.
+
+use std::path::Path;
+
+use crate::agents::agent::{Agent, SkillReference};
+use crate::engine::choose::{self, Chooser};
+use crate::engine::context::Engine;
+use crate::engine::saved::SavedState;
+use crate::engine::session::{self, Session, UserPrompt};
+use crate::engine::{new_skills, search, usage};
+use crate::error::Result;
+use crate::places::Places;
+use crate::policy::levels::Filtering;
+use crate::policy::section::Section;
+use crate::policy::when_to_choose::{Action, Trigger};
+use crate::present::for_model;
+use crate::present::notices::{self, Notice, Urgency};
+use crate::present::output::Audience;
+
+const WIDTH: usize = 100;
+
+/// One process's view of a session.
+pub struct HookSession {
+    pub engine: Engine,
+    pub state: SavedState,
+    id: String,
+    /// How the person calls commands for this agent.
+    program: String,
+}
+
+impl HookSession {
+    pub fn open(agent: &'static dyn Agent, folder: &Path, id: &str) -> Result<Self> {
+        let places = Places::from_env(folder)?;
+        let (root, trust) = (Engine::find_root(&places), agent.trust(&places));
+        let engine = Engine::at(agent, places, root, trust);
+        let state = SavedState::read_despite_faults(&engine);
+        Ok(Self { engine, state, id: id.to_owned(), program: format!("skillsift --agent {}", agent.id()) })
+    }
+
+    pub fn audience(&self) -> Audience<'_> {
+        Audience { engine: &self.engine, program: &self.program, json: false, width: WIDTH }
+    }
+
+    /// Chooses if that is due, and returns what to tell the person. A session that has its list already does nothing.
+    pub async fn start(&mut self, chooser: Chooser<'_>) -> Vec<Notice> {
+        if self.state.filtering == Filtering::Off || self.memory().has_begun() {
+            return Vec::new();
+        }
+        // The first request waits for this, so an update is made only for skills that this agent has not had here.
+        let may_update = !new_skills::is_library_known(&self.engine, &self.state.personal);
+        let of_choice = self.choose(Trigger::Session { may_update }, chooser).await;
+        let (audience, new) = (self.audience(), session::take_announcements(&self.engine, &self.state));
+        session::begin(&self.engine, &self.state);
+        let about_skills =
+            notices::of_withheld_skills(audience).into_iter().chain(notices::of_new_skills(audience, &new));
+        notices::of_files(audience, &self.state).into_iter().chain(about_skills).chain(of_choice).collect()
+    }
+
+    /// The work that no request waits for: reading earlier sessions, and an update after the project has changed.
+    pub async fn catch_up(&mut self, chooser: Chooser<'_>) -> Vec<Notice> {
+        if self.state.filtering != Filtering::Off {
+            usage::learn_from_history(&self.engine, &self.state);
+        }
+        if self.state.has_final_selection() {
+            self.choose(Trigger::Session { may_update: true }, chooser).await
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// What the model is to be given. It is `None` where the agent's own list is to stay.
+    pub fn section(&self) -> Option<Section<'_>> {
+        let prompt = UserPrompt { text: "", invokes_a_skill: false, can_open_skills: true };
+        self.memory().turn(&self.engine, &self.state, &prompt).map(|turn| turn.section)
+    }
+
+    /// The hint for a person's prompt, if it earns one.
+    pub fn hint(&self, text: &str) -> Option<String> {
+        let prompt = UserPrompt { text, invokes_a_skill: false, can_open_skills: true };
+        let hints = self.memory().hints(&self.engine, &self.state, &prompt);
+        for_model::hint(&hints)
+    }
+
+    pub fn search(&self, query: &str) -> String {
+        for_model::search_results(&search::for_model(&self.engine, &self.state, query))
+    }
+
+    /// Records the use of skills, and returns the note on the hidden skills that they refer to.
+    pub fn used(&self, references: &[SkillReference]) -> Option<String> {
+        let (engine, mut memory) = (&self.engine, self.memory());
+        let skills = references.iter().filter_map(|reference| usage::skill_of(engine, reference));
+        for_model::mentioned(&skills.flat_map(|skill| memory.use_skill(engine, &self.state, skill)).collect::<Vec<_>>())
+    }
+
+    fn memory(&self) -> Session {
+        Session::open(&self.engine, &self.id)
+    }
+
+    async fn choose(&mut self, trigger: Trigger, chooser: Chooser<'_>) -> Vec<Notice> {
+        if let Action::Skip(_) = choose::plan(&self.engine, &self.state, trigger, chooser) {
+            return Vec::new();
+        }
+        let report = choose::choose(&self.engine, trigger, chooser, &drop).await;
+        // A choice also saves what it has learnt of the project.
+        self.state = SavedState::read_despite_faults(&self.engine);
+        match report {
+            Ok(report) => notices::of_choice(self.audience(), &report, self.memory().has_begun()),
+            Err(error) => vec![Urgency::Warning.of(error)],
+        }
+    }
+}
