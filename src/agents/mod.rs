@@ -4,6 +4,7 @@ pub mod agent;
 pub mod bridge;
 pub mod pi;
 pub mod setup;
+pub mod xml_list;
 
 use agent::Agent;
 

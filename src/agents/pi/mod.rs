@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 use super::agent::{Agent, PastSession, Trust};
 use super::setup::Installer;
+use super::xml_list;
 use crate::error::Result;
 use crate::model::Model;
 use crate::places::Places;
@@ -34,7 +35,7 @@ impl ListFormat for Pi {
     }
 
     fn cost(&self, skill: &Skill) -> usize {
-        section::cost(skill)
+        xml_list::cost(skill)
     }
 
     fn opening(&self) -> Opening {

@@ -1,18 +1,14 @@
 //! Renders the skills section of a system prompt in Pi's format, and rewrites it in place.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::Deserialize;
 
+use crate::agents::xml_list::{self, CLOSE, OPEN};
 use crate::policy::section::Section;
 use crate::present::for_model::{self, NAMES_CLOSE, NAMES_OPEN};
-use crate::skills::Skill;
-use crate::tokens;
 
 const INTRO: &str = include_str!("../../../prompts/skills-section.md");
-const OPEN: &str = "<available_skills>";
-const CLOSE: &str = "</available_skills>";
 /// Pi versions word the introduction differently, in a few lines.
 const MAX_INTRO_LINES: usize = 6;
 
@@ -34,14 +30,6 @@ pub fn render(section: &Section, reader: FileReader) -> String {
         FileReader::Indirect => "Load",
     };
     if is_empty(section) { String::new() } else { format!("{}\n{}", INTRO.replace("{load}", verb), list(section)) }
-}
-
-/// About how many tokens listing the skill adds to every request.
-pub fn cost(skill: &Skill) -> usize {
-    const MARKUP_TOKENS: usize = 26;
-    let parts = [&skill.name, &*skill.listed_description(), &*skill.path.to_string_lossy()]
-        .map(|it| tokens::estimate(&escape(it)));
-    MARKUP_TOKENS + parts.into_iter().sum::<usize>()
 }
 
 pub fn is_in(prompt: &str) -> bool {
@@ -156,27 +144,5 @@ fn is_empty(section: &Section) -> bool {
 }
 
 fn list(section: &Section) -> String {
-    let entry = |skill: &&Skill| {
-        let [name, description, location] =
-            [&skill.name, &*skill.listed_description(), &skill.location()].map(|part| escape(part).into_owned());
-        format!(
-            "  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n    \
-             <location>{location}</location>\n  </skill>\n"
-        )
-    };
-    let (entries, names): (String, _) =
-        (section.listed.iter().map(entry).collect(), for_model::names_with_paths(section));
-    format!("{OPEN}\n{entries}{CLOSE}\n{names}").trim_end().to_owned()
-}
-
-pub fn escape(text: &str) -> Cow<'_, str> {
-    if !text.bytes().any(|byte| b"&<>\"'".contains(&byte)) {
-        return text.into();
-    }
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&apos;")
-        .into()
+    xml_list::render(&section.listed, &for_model::names_with_paths(section))
 }

@@ -11,6 +11,7 @@ use super::state::{Activity, PiSession};
 use super::wire::{Hint, ListedSkill, Plan, PromptParams};
 use crate::agents::agent::SkillReference;
 use crate::agents::pi::{history, section};
+use crate::agents::xml_list;
 use crate::engine::session::UserPrompt;
 use crate::engine::{search, usage};
 use crate::error::Error;
@@ -95,7 +96,7 @@ pub fn expand(session: &PiSession, input: &str) -> Option<String> {
     let skill = engine.catalog.find(name).filter(|_| !session.library().loaded_names.contains(name))?;
     let read = files::read_text(&skill.path, frontmatter::MAX_FILE_BYTES);
     let file = read.map_err(|cause| notify(session, [Urgency::Error.of(Error::at(&skill.path, cause))])).ok()?;
-    let attribute = |value: &str| section::escape(&text::one_line(value)).replace("&apos;", "'");
+    let attribute = |value: &str| xml_list::escape(&text::one_line(value)).replace("&apos;", "'");
     let opening = SKILL_COMMAND
         .replace("{folder}", &text::inert(&skill.path.parent()?.to_string_lossy()))
         .replacen("{location}", &attribute(&skill.location()), 1)
