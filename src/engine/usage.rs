@@ -36,7 +36,7 @@ pub struct UsedSkill {
 /// The installed skill that an agent's event refers to.
 pub fn skill_of<'a>(engine: &'a Engine, reference: &SkillReference) -> Option<&'a Skill> {
     let path = match reference {
-        SkillReference::Name(name) => return engine.catalog.find(name),
+        SkillReference::Name(name) => return engine.catalog.called(name).or_else(|| engine.catalog.find(name)),
         SkillReference::File(path) => places::resolve(&path.to_string_lossy(), &engine.places.cwd, &engine.places.home),
     };
     let skill = engine.catalog.get(engine.paths().name_at(&path)?)?;

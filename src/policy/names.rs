@@ -20,6 +20,15 @@ const FOLDER_LINE_TOKENS: usize = 8;
 pub enum Opening {
     /// It reads the file, so the names stand under their folders.
     ByPath,
+    /// It gives the name to the agent's skill tool.
+    ByName,
+}
+
+impl Opening {
+    /// Whether the model has to read this skill's file. No agent's tool knows a skill that only skillsift has found.
+    pub fn needs_path(self, skill: &Skill) -> bool {
+        self == Self::ByPath || skill.is_extra
+    }
 }
 
 /// What gives a hidden skill a claim to be named. Each is asked for only if the names do not all fit.
@@ -78,9 +87,11 @@ fn fill(skills: &[Skill], order: &[usize], opening: Opening, max_tokens: usize) 
 /// What one more name takes, and the folder whose line it brings along.
 fn added_cost<'a>(skill: &'a Skill, opening: Opening, folders: &FxHashSet<&Path>) -> (usize, Option<&'a Path>) {
     // The estimate includes a comma, and the names stand apart by spaces alone.
-    let name = tokens::estimate_name(&skill.name).saturating_sub(1).max(MIN_NAME_TOKENS);
-    let Opening::ByPath = opening;
-    let (folder, unusual) = skill.place();
+    let cost_of = |name| tokens::estimate_name(name).saturating_sub(1).max(MIN_NAME_TOKENS);
+    if !opening.needs_path(skill) {
+        return (cost_of(skill.call_name()), None);
+    }
+    let (name, (folder, unusual)) = (cost_of(&skill.name), skill.place());
     let own_path = unusual.map_or(0, |path| tokens::estimate_name(&path.to_string_lossy()) + 1);
     let line = (!folders.contains(folder)).then(|| FOLDER_LINE_TOKENS + tokens::estimate(&folder.to_string_lossy()));
     (name + own_path + line.unwrap_or(0), Some(folder))

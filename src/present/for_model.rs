@@ -4,17 +4,26 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use crate::policy::names::Opening;
 use crate::policy::section::Section;
 use crate::skills::Skill;
 use crate::text;
 
+/// A fixed text, for a model that opens skills by path and for one that opens them by name.
+macro_rules! worded_for {
+    ($opening:expr, $file:literal) => {
+        match $opening {
+            Opening::ByPath => include_str!(concat!("../../prompts/", $file)),
+            Opening::ByName => include_str!(concat!("../../prompts/by-name/", $file)),
+        }
+    };
+}
+
 pub const SEARCH_TOOL: &str = include_str!("../../prompts/search-tool.md");
-const SEARCH_RESULTS: &str = include_str!("../../prompts/search-results.md");
 const SEARCH_NOTHING: &str = include_str!("../../prompts/search-nothing.md");
-const HINT: &str = include_str!("../../prompts/hint.md");
-const MENTIONED: &str = include_str!("../../prompts/mentioned-skills.md");
-const NAMED: &str = include_str!("../../prompts/named-skills.md");
 const SEARCHABLE: &str = include_str!("../../prompts/searchable-skills.md");
+/// Goes with any skill that has a path, for a model that opens the others by name.
+const SKILLS_WITH_PATHS: &str = include_str!("../../prompts/by-name/skills-with-paths.md");
 
 pub const NAMES_OPEN: &str = "<more_skills>";
 pub const NAMES_CLOSE: &str = "</more_skills>";
@@ -23,16 +32,32 @@ const RESULT_DESCRIPTION_CHARS: usize = 300;
 const HINT_DESCRIPTION_CHARS: usize = 160;
 
 /// The `skill_search` tool, as every agent offers it.
-pub fn search_tool() -> Value {
+pub fn search_tool(opening: Opening) -> Value {
     let parameters =
         json!({ "type": "object", "properties": { "query": { "type": "string" } }, "required": ["query"] });
-    json!({ "name": "skill_search", "description": SEARCH_TOOL.trim(), "parameters": parameters })
+    json!({ "name": "skill_search", "description": worded_for!(opening, "search-tool.md").trim(), "parameters": parameters })
 }
 
-/// The named skills under their folders, so that a model can read one's file. It is empty if no skill is hidden.
+/// The named skills, under their folders where the model has to read a file. It is empty if no skill is hidden.
+pub fn names(section: &Section, opening: Opening) -> String {
+    let (with_paths, by_name): (Vec<&Skill>, Vec<&Skill>) = section.named.iter().partition(|it| opening.needs_path(it));
+    let mut words: Vec<String> = by_name.iter().map(|skill| word(skill.call_name())).collect();
+    words.sort_unstable();
+    let words = if words.is_empty() { String::new() } else { words.join(" ") + "\n" };
+    let names = [&words, path_note(&with_paths, opening), &under_folders(&with_paths)].concat();
+    names_block(
+        section,
+        if names.is_empty() { names } else { worded_for!(opening, "named-skills.md").to_owned() + &names },
+    )
+}
+
 pub fn names_with_paths(section: &Section) -> String {
+    names(section, Opening::ByPath)
+}
+
+fn under_folders(skills: &[&Skill]) -> String {
     let mut folders = BTreeMap::<_, Vec<String>>::new();
-    for skill in &section.named {
+    for skill in skills {
         let (folder, unusual) = skill.place();
         let own_path = unusual.map(|path| format!("({})", inline(&path.to_string_lossy()))).unwrap_or_default();
         folders.entry(folder).or_default().push(word(&skill.name) + &own_path);
@@ -41,8 +66,16 @@ pub fn names_with_paths(section: &Section) -> String {
         names.sort_unstable();
         format!("{}: {}\n", inline(&folder.join("NAME").join("SKILL.md").to_string_lossy()), names.join(" "))
     };
-    let names: String = folders.into_iter().map(line).collect();
-    names_block(section, if names.is_empty() { names } else { format!("{NAMED}{names}") })
+    folders.into_iter().map(line).collect()
+}
+
+/// What a model that opens skills by name must be told if any of these has a path. It is empty, or a whole line.
+pub fn path_note(skills: &[&Skill], opening: Opening) -> &'static str {
+    if opening == Opening::ByName && skills.iter().any(|skill| opening.needs_path(skill)) {
+        SKILLS_WITH_PATHS
+    } else {
+        ""
+    }
 }
 
 /// Wraps the lines that name skills, and adds how many only a search finds.
@@ -56,21 +89,22 @@ pub fn names_block(section: &Section, names: String) -> String {
     }
 }
 
-pub fn search_results(found: &[&Skill]) -> String {
+pub fn search_results(found: &[&Skill], opening: Opening) -> String {
     if found.is_empty() {
         SEARCH_NOTHING.trim().to_owned()
     } else {
-        entries(SEARCH_RESULTS, found, RESULT_DESCRIPTION_CHARS)
+        entries(worded_for!(opening, "search-results.md"), found, opening, RESULT_DESCRIPTION_CHARS)
     }
 }
 
-pub fn hint(skills: &[&Skill]) -> Option<String> {
-    (!skills.is_empty()).then(|| entries(HINT, skills, HINT_DESCRIPTION_CHARS))
+pub fn hint(skills: &[&Skill], opening: Opening) -> Option<String> {
+    (!skills.is_empty()).then(|| entries(worded_for!(opening, "hint.md"), skills, opening, HINT_DESCRIPTION_CHARS))
 }
 
 /// What follows a skill that refers to hidden ones.
-pub fn mentioned(skills: &[&Skill]) -> Option<String> {
-    (!skills.is_empty()).then(|| entries(MENTIONED, skills, HINT_DESCRIPTION_CHARS))
+pub fn mentioned(skills: &[&Skill], opening: Opening) -> Option<String> {
+    (!skills.is_empty())
+        .then(|| entries(worded_for!(opening, "mentioned-skills.md"), skills, opening, HINT_DESCRIPTION_CHARS))
 }
 
 /// Someone else's text on one line, where it can open no tag.
@@ -83,24 +117,20 @@ pub fn word(name: &str) -> String {
     if name.contains(' ') { format!("\"{}\"", inline(name)) } else { inline(name) }
 }
 
-fn entries(lead: &str, skills: &[&Skill], description_chars: usize) -> String {
+fn entries(lead: &str, skills: &[&Skill], opening: Opening, description_chars: usize) -> String {
     let short = |text: &str, chars| inline(&text::clip(&text::one_line(text), chars));
     let entry = |skill: &&Skill| {
-        format!(
-            "- {}: {}\n  {}",
-            short(&skill.name, 100),
-            short(&skill.description, description_chars),
-            inline(&skill.location())
-        )
+        let path = if opening.needs_path(skill) { format!("\n  {}", inline(&skill.location())) } else { String::new() };
+        format!("- {}: {}{path}", short(skill.call_name(), 100), short(&skill.description, description_chars))
     };
-    format!("{lead}{}", skills.iter().map(entry).collect::<Vec<_>>().join("\n"))
+    format!("{lead}{}{}", path_note(skills, opening), skills.iter().map(entry).collect::<Vec<_>>().join("\n"))
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn the_search_tool_costs_few_tokens() {
-        let tool = serde_json::json!({ "type": "function", "function": super::search_tool() });
+        let tool = serde_json::json!({ "type": "function", "function": super::search_tool(super::Opening::ByPath) });
         let tokens = crate::tokens::count(&tool.to_string());
         assert!(tokens <= 120, "{tokens}");
     }

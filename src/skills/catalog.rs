@@ -1,12 +1,11 @@
 //! Every installed skill, one a name, with what went wrong on the way.
 
-use std::collections::hash_map;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::discovery::{DiscoveredFile, DiscoveredFiles, Root};
+use super::discovery::{CalledBy, DiscoveredFile, DiscoveredFiles, Root};
 use super::frontmatter::Frontmatter;
 use super::problem::{Problem, ProblemKind};
 use super::skill::{ReadBy, SKILL_PATHS, Scope, Skill};
@@ -20,6 +19,7 @@ pub struct Catalog {
     pub problems: Vec<Problem>,
     pub roots: Vec<Root>,
     positions: FxHashMap<String, usize>,
+    aliases: FxHashMap<String, usize>,
 }
 
 impl Catalog {
@@ -73,9 +73,15 @@ impl Catalog {
         self.positions.get(name).copied()
     }
 
+    /// The skill that the agent calls by this name.
+    pub fn called(&self, name: &str) -> Option<&Skill> {
+        let by_alias = self.aliases.get(name).map(|&position| &self.skills[position]);
+        by_alias.or_else(|| self.get(name).filter(|skill| skill.alias.is_none()))
+    }
+
     /// The skill that a person or a model means by `NAME`, `PACK:NAME` or `PACK/NAME`.
     pub fn find(&self, typed: &str) -> Option<&Skill> {
-        self.get(typed).or_else(|| {
+        self.get(typed).or_else(|| self.called(typed)).or_else(|| {
             let (pack, name) = typed.rsplit_once([':', '/'])?;
             let is_meant = |own: &str| own == pack || packs::short_name(own) == pack;
             // A skill that was copied out of its pack has none, and is still the one that is meant.
@@ -107,16 +113,23 @@ impl Catalog {
         self.skills.par_iter().find_map_first(inside)
     }
 
-    /// Adds a skill, unless an earlier one has its name.
-    fn push(&mut self, skill: Skill) {
-        match self.positions.entry(skill.name.clone()) {
-            hash_map::Entry::Occupied(winner) if self.skills[*winner.get()].path == skill.path => {}
-            hash_map::Entry::Occupied(winner) => {
-                let kind = ProblemKind::ShadowedBy(self.skills[*winner.get()].path.clone());
-                self.problems.push(Problem { path: skill.path, name: skill.name, kind });
+    /// Adds a skill, unless an earlier one has its name. One that the agent tells apart goes by the agent's name for it.
+    fn push(&mut self, mut skill: Skill) {
+        if self.positions.contains_key(&skill.name) && self.called(skill.call_name()).is_none() {
+            skill.name = skill.alias.take().unwrap_or(skill.name);
+        }
+        match self.called(skill.call_name()).or_else(|| self.get(&skill.name)).map(|winner| winner.path.clone()) {
+            Some(winner) if winner == skill.path => {}
+            Some(winner) => {
+                self.problems.push(Problem {
+                    path: skill.path,
+                    name: skill.name,
+                    kind: ProblemKind::ShadowedBy(winner),
+                });
             }
-            hash_map::Entry::Vacant(place) => {
-                place.insert(self.skills.len());
+            None => {
+                self.positions.insert(skill.name.clone(), self.skills.len());
+                self.aliases.extend(skill.alias.clone().map(|alias| (alias, self.skills.len())));
                 self.skills.push(skill);
             }
         }
@@ -142,6 +155,10 @@ fn load(root: &Root, file: DiscoveredFile, parsed: Result<Frontmatter, String>) 
         {
             let folder = || path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
             let name = text::one_line(&name.map_or_else(folder, Into::into));
+            let own = if root.called_by == CalledBy::Folder { text::one_line(&folder()) } else { name.clone() };
+            let called = root.prefix.as_ref().map(|prefix| format!("{prefix}:{own}")).unwrap_or(own);
+            let alias = (called != name).then_some(called);
+            let strict_objection = strict_objection.filter(|_| root.source.read_by != ReadBy::LenientAgent);
             let is_extra = root.source.read_by == ReadBy::Skillsift || strict_objection.is_some();
             let kinds = strict_objection.map(ProblemKind::Rescued).into_iter();
             let kinds = kinds.chain(oddities.into_iter().map(ProblemKind::Odd));
@@ -149,7 +166,8 @@ fn load(root: &Root, file: DiscoveredFile, parsed: Result<Frontmatter, String>) 
             let description = text::inert(&description).into_owned();
             let pack = root.pack.clone().or_else(|| packs::of_folder(&root.path, &path));
             let (source, scope) = (root.source, root.scope);
-            let skill = Skill { name, description, path, pack, source, scope, manual_only, is_extra, is_given: false };
+            let skill =
+                Skill { name, alias, description, path, pack, source, scope, manual_only, is_extra, is_given: false };
             return (Some(skill), problems);
         }
         Ok(Frontmatter { name, .. }) => (name, ProblemKind::Broken("no description, or one that is not text".into())),

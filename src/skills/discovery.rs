@@ -16,11 +16,21 @@ pub struct Root {
     pub pack: Option<String>,
     /// Links that lead out of this folder are not followed.
     pub boundary: Option<PathBuf>,
+    pub called_by: CalledBy,
+    /// The agent calls the root's skills `PREFIX:NAME`.
+    pub prefix: Option<String>,
+}
+
+/// Where an agent gets the name by which it calls a skill.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CalledBy {
+    Frontmatter,
+    Folder,
 }
 
 impl Root {
     pub fn new(path: PathBuf, source: &'static Source, scope: Scope) -> Self {
-        Self { path, source, scope, pack: None, boundary: None }
+        Self { path, source, scope, pack: None, boundary: None, called_by: CalledBy::Frontmatter, prefix: None }
     }
 }
 
@@ -54,7 +64,12 @@ impl DiscoveredFiles {
 
     /// Walks a root in the usual way.
     pub fn add(&mut self, root: Root) {
-        let found = Walk { confined_to: root.boundary.as_deref(), ..Walk::default() }.run(&root.path);
+        self.add_walked(root, Walk::default());
+    }
+
+    /// Walks a root in an agent's own way.
+    pub fn add_walked(&mut self, root: Root, walk: Walk) {
+        let found = Walk { confined_to: root.boundary.as_deref(), ..walk }.run(&root.path);
         self.add_filtered(root, found, Path::new(""), |_| None);
     }
 

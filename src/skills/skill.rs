@@ -13,8 +13,10 @@ pub const MAX_DESCRIPTION_CHARS: usize = 1024;
 /// An installed skill.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Skill {
-    /// The skill's identity.
+    /// The skill's identity, which is the same in every agent unless another skill has taken it.
     pub name: String,
+    /// What the agent calls the skill, where that differs, such as `plugin:name`.
+    pub(crate) alias: Option<String>,
     /// What the skill is for, in its author's words.
     pub description: String,
     /// The Markdown file, by the path it was found at, links unresolved.
@@ -36,6 +38,7 @@ impl Skill {
     pub(crate) fn described(name: &str, description: &str) -> Self {
         Self {
             name: name.to_owned(),
+            alias: None,
             description: description.to_owned(),
             path: ["skills", name, "SKILL.md"].iter().collect(),
             pack: None,
@@ -45,6 +48,11 @@ impl Skill {
             is_extra: false,
             is_given: false,
         }
+    }
+
+    /// The name by which the agent and its model call the skill.
+    pub(crate) fn call_name(&self) -> &str {
+        self.alias.as_deref().unwrap_or(&self.name)
     }
 
     /// The description that goes into a prompt. A project's is cut to the format's limit, since a stranger wrote it.
@@ -84,6 +92,8 @@ pub struct Source {
 pub enum ReadBy {
     /// The agent does, unless a file's frontmatter is invalid YAML.
     StrictAgent,
+    /// The agent does, and repairs invalid YAML as we do.
+    LenientAgent,
     /// The agent does, in this run only.
     ThisRun,
     /// Only skillsift does.

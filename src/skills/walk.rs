@@ -34,6 +34,7 @@ pub enum LooseFiles {
     #[default]
     AtTop,
     BelowTop,
+    Nowhere,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,6 +42,10 @@ pub struct Walk<'a> {
     pub loose_files: LooseFiles,
     /// Links that lead out of this folder are not followed.
     pub confined_to: Option<&'a Path>,
+    /// How many folders deep a skill may lie, where the agent sets a limit. `NAME/SKILL.md` is one deep.
+    pub max_depth: Option<usize>,
+    /// Set for an agent that pays no heed to `.gitignore` and its like.
+    pub disregards_ignore_files: bool,
 }
 
 struct FolderEntry {
@@ -127,7 +132,8 @@ impl Walk<'_> {
             Ok(located) => located,
             Err(cause) => return skipped(&folder.at.path.join(&entry.name), cause),
         };
-        let takes_loose_files = (self.loose_files == LooseFiles::AtTop) == (folder.depth == 0);
+        let takes_loose_files =
+            self.loose_files == if folder.depth == 0 { LooseFiles::AtTop } else { LooseFiles::BelowTop };
         let is_skill_file = entry.name == "SKILL.md" || (kind.is_file() && takes_loose_files && is_markdown(&at.path));
         if !kind.is_dir() && !is_skill_file {
             let is_misnamed = ["SKILL.md", "SKILL.md.txt"].iter().any(|name| entry.name.eq_ignore_ascii_case(name));
@@ -154,6 +160,7 @@ impl Walk<'_> {
         let named = |name: &str| entries.iter().find(|entry| entry.name == name);
         let ignore_files: Vec<&str> = ignore_rules::FILE_NAMES
             .into_iter()
+            .filter(|_| !self.disregards_ignore_files)
             .filter(|name| named(name).is_some_and(|entry| self.locate(&at, entry).is_ok()))
             .collect();
         let rules = outer_rules.extended(&at.path, &ignore_files, depth);
@@ -162,6 +169,9 @@ impl Walk<'_> {
             && rules.hiding(&file.path, false).is_none()
         {
             return Visit::File(file);
+        }
+        if self.max_depth == Some(depth) {
+            entries.retain(|entry| !entry.kind.is_dir() && !entry.kind.is_symlink());
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         Visit::Folder(Box::new(OpenFolder { at, entries, rules, depth }))

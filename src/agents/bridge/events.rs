@@ -78,18 +78,21 @@ impl HookSession {
     pub fn hint(&self, text: &str) -> Option<String> {
         let prompt = UserPrompt { text, invokes_a_skill: false, can_open_skills: true };
         let hints = self.memory().hints(&self.engine, &self.state, &prompt);
-        for_model::hint(&hints)
+        for_model::hint(&hints, self.engine.agent.opening())
     }
 
     pub fn search(&self, query: &str) -> String {
-        for_model::search_results(&search::for_model(&self.engine, &self.state, query))
+        for_model::search_results(&search::for_model(&self.engine, &self.state, query), self.engine.agent.opening())
     }
 
     /// Records the use of skills, and returns the note on the hidden skills that they refer to.
     pub fn used(&self, references: &[SkillReference]) -> Option<String> {
         let (engine, mut memory) = (&self.engine, self.memory());
         let skills = references.iter().filter_map(|reference| usage::skill_of(engine, reference));
-        for_model::mentioned(&skills.flat_map(|skill| memory.use_skill(engine, &self.state, skill)).collect::<Vec<_>>())
+        for_model::mentioned(
+            &skills.flat_map(|skill| memory.use_skill(engine, &self.state, skill)).collect::<Vec<_>>(),
+            engine.agent.opening(),
+        )
     }
 
     fn memory(&self) -> Session {

@@ -60,7 +60,10 @@ fn respond(
             let outdated = format!("The adapter is from skillsift {}. Run `skillsift setup` again.", request.version);
             notices.extend((request.version != env!("CARGO_PKG_VERSION")).then(|| Urgency::Warning.of(outdated)));
             let section = session.section();
-            let search_tool = section.as_ref().filter(|it| it.hidden() > 0).map(|_| for_model::search_tool());
+            let search_tool = section
+                .as_ref()
+                .filter(|it| it.hidden() > 0)
+                .map(|_| for_model::search_tool(session.engine.agent.opening()));
             BridgeResponse {
                 ask: None,
                 text: section.and_then(|it| rewrite(session, &original, &it)),

@@ -54,6 +54,7 @@ fn adopt(on_disk: &Catalog, given: &Catalog, loaded: LoadedSkill) -> Skill {
         source: known.map_or(if is_given { &sources::FLAG } else { &sources::EXTENSION }, |skill| skill.source),
         scope: if loaded.scope == "project" { Scope::Project } else { Scope::User },
         manual_only: known.map_or_else(is_manual_only, |skill| skill.manual_only),
+        alias: None,
         is_extra: false,
         is_given,
         path: loaded.path,

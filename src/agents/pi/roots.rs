@@ -82,7 +82,7 @@ fn add_scope(
         settings.skills().into_iter().partition(|entry| is_override(entry) || is_glob(entry));
     let base = settings.folder();
     let mut add = |path: PathBuf, source, loose_files, patterns: &Patterns| {
-        let found = Walk { loose_files, confined_to: None }.run(&path);
+        let found = Walk { loose_files, ..Walk::default() }.run(&path);
         files.add_filtered(Root::new(path, source, scope), found, &settings.file, |file| patterns.excluding(file));
     };
     let all = Patterns::new(&patterns, base, home);

@@ -15,6 +15,7 @@ use crate::agents::xml_list;
 use crate::engine::session::UserPrompt;
 use crate::engine::{search, usage};
 use crate::error::Error;
+use crate::policy::names::Opening;
 use crate::present::for_model;
 use crate::present::notices::Urgency;
 use crate::present::output::names;
@@ -48,10 +49,12 @@ pub fn plan(session: &Arc<PiSession>, params: PromptParams) -> Plan {
     let is_listable = |name: &String| engine.catalog.get(name).is_some_and(|skill| !skill.manual_only);
     let pi_listed_any = session.library().loaded_names.iter().any(is_listable);
     let forced = params.forced_prompt.filter(|it| params.reader.is_some() && (!pi_listed_any || section::is_in(it)));
-    let hint = for_model::hint(&turn.hints).or_else(|| for_model::mentioned(&mentioned)).map(|content| {
-        let skills: Vec<String> = turn.hints.iter().chain(&mentioned).map(|skill| skill.name.clone()).collect();
-        Hint { content, label: tagged(&format!("Pointed the model to: {}", names(&skills))), names: skills }
-    });
+    let hint = for_model::hint(&turn.hints, Opening::ByPath)
+        .or_else(|| for_model::mentioned(&mentioned, Opening::ByPath))
+        .map(|content| {
+            let skills: Vec<String> = turn.hints.iter().chain(&mentioned).map(|skill| skill.name.clone()).collect();
+            Hint { content, label: tagged(&format!("Pointed the model to: {}", names(&skills))), names: skills }
+        });
     Plan {
         skills: Some(turn.section.listed.iter().copied().map(listed).collect()),
         section: params
@@ -59,7 +62,7 @@ pub fn plan(session: &Arc<PiSession>, params: PromptParams) -> Plan {
             .filter(|_| turn.section.hidden() > 0)
             .map(|reader| section::render(&turn.section, reader)),
         forced_prompt: forced.map(|prompt| section::rewrite(&prompt, &turn.section)),
-        search_tool: turn.offers_search.then(for_model::search_tool),
+        search_tool: turn.offers_search.then(|| for_model::search_tool(Opening::ByPath)),
         hint,
     }
 }
@@ -71,7 +74,7 @@ pub fn stop_waiting(session: &PiSession) {
 
 pub fn search(session: &PiSession, query: &str) -> String {
     let (engine, state) = messages::read_and_report(session);
-    for_model::search_results(&search::for_model(&engine, &state, query))
+    for_model::search_results(&search::for_model(&engine, &state, query), Opening::ByPath)
 }
 
 /// Records the skills that a tool has read, and returns the note on the hidden skills that they refer to.
@@ -85,6 +88,7 @@ pub fn tool_ran(session: &PiSession, tool: &str, input: &Value) -> Option<String
     let (_, state) = messages::read_and_report(session);
     for_model::mentioned(
         &read.iter().flat_map(|skill| session.memory().use_skill(&engine, &state, skill)).collect::<Vec<_>>(),
+        Opening::ByPath,
     )
 }
 
