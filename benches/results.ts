@@ -16,6 +16,10 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
 export class Results {
   readonly #rows = new Map<string, Map<number, string>>();
 
+  get isEmpty(): boolean {
+    return this.#rows.size === 0;
+  }
+
   add(row: string, size: number, milliseconds: number, megabytes?: number): void {
     const time = milliseconds < 10 ? milliseconds.toFixed(1) : Math.round(milliseconds).toLocaleString("en");
     this.note(row, size, `${time} ms${megabytes ? ` (${Math.round(megabytes).toLocaleString("en")} MB)` : ""}`);

@@ -1,12 +1,15 @@
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { REPO, Sandbox } from "../tests/pi/support/sandbox.ts";
+import { timeAgents } from "./agents.ts";
+import { tokenChart } from "./chart.ts";
 import { forgetSelection, timeCli, timeCommand } from "./cli.ts";
 import { readSeeds, writeHugeProject, writeLibrary } from "./inputs.ts";
 import { timePi } from "./pi.ts";
 import { Results } from "./results.ts";
 import { timeSession } from "./session.ts";
+import { countTokens, tokenTable } from "./tokens.ts";
 
 /** Pi needs many seconds for each run past this size. */
 const LARGE = 20_000;
@@ -19,13 +22,15 @@ const { values: options } = parseArgs({
     runs: { type: "string", default: "11" },
     library: { type: "string", default: join(REPO, "evals/library") },
     project: { type: "string", default: join(REPO, "evals/projects/storefront") },
-    only: { type: "string", default: "cli,pi,session,project" },
+    only: { type: "string", default: "cli,pi,session,project,agents,tokens" },
+    chart: { type: "string" },
   },
 });
 const sizes = options.sizes.split(",").map(Number);
 const wants = (part: string): boolean => options.only.split(",").includes(part);
 const seeds = readSeeds(options.library);
 const results = new Results();
+const inputs = { seeds, project: options.project };
 const box = await Sandbox.create();
 try {
   const library = join(box.root, "library");
@@ -33,7 +38,7 @@ try {
   cpSync(options.project, box.cwd, { recursive: true });
   box.env.PI_SKILL_PATHS = library;
   box.settings({ selector: "local" });
-  for (const size of sizes) {
+  for (const size of ["cli", "pi", "session", "project"].some(wants) ? sizes : []) {
     const runs = Math.min(Number(options.runs), size > LARGE ? 3 : Number.POSITIVE_INFINITY);
     rmSync(library, { recursive: true, force: true });
     writeLibrary(library, seeds, size);
@@ -44,7 +49,13 @@ try {
     if (wants("session")) await timeSession(box, results, size);
     if (wants("project") && size === sizes[0]) await timeHugeProject(size, runs);
   }
-  console.log(results.toMarkdown(sizes));
+  if (!results.isEmpty) console.log(`${results.toMarkdown(sizes)}\n`);
+  if (wants("agents")) console.log(`${await timeAgents(inputs, Number(options.runs))}\n`);
+  if (wants("tokens")) {
+    const series = await countTokens(inputs);
+    console.log(tokenTable(series));
+    if (options.chart) writeFileSync(options.chart, tokenChart(series));
+  }
 } finally {
   await box.dispose();
 }

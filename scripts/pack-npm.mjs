@@ -1,4 +1,4 @@
-// Packs the npm packages: the extension, and one package for each binary given.
+// Packs the npm packages: the extension with the `skillsift` command, and one package for each binary given.
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -24,9 +24,12 @@ function packExtension(out) {
     peerDependencies,
     peerDependenciesMeta,
     optionalDependencies,
+    bin: { [name]: "bin/skillsift.mjs" },
   };
   pack(out, fields, (folder) => {
-    for (const entry of ["extension", "README.md", "CHANGELOG.md"].filter((entry) => existsSync(join(ROOT, entry)))) {
+    for (const entry of ["extension", "bin", "README.md", "CHANGELOG.md"].filter((entry) =>
+      existsSync(join(ROOT, entry)),
+    )) {
       cpSync(join(ROOT, entry), join(folder, entry), { recursive: true });
     }
   });

@@ -4,6 +4,9 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } 
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { after, before, test } from "node:test";
+import { everyAgent } from "../agents/support/every-agent.ts";
+import { AgentSandbox } from "../agents/support/sandbox.ts";
+import { choosing } from "../pi/support/model.ts";
 import { REPO, type Sandbox } from "../pi/support/sandbox.ts";
 import { Host } from "./host.ts";
 import {
@@ -102,20 +105,20 @@ test("an extension and a binary of different versions say so", async (t) => {
   await assertStandsAside(box, new RegExp(`extension is version 99\\.0\\.0, but .* is version ${VERSION}`));
 });
 
-test("Pi 0.86.1 runs the main job", async (t) => {
+test("Pi 1.2.0 runs the main job", async (t) => {
   const box = await newUser(t, host);
-  box.piScript = oldPi("0.86.1");
-  await proveRoute(box, "npm:skillsift", async () => assert.equal(await pi(box, "--version"), "0.86.1\n"));
+  box.piScript = oldPi("1.2.0");
+  await proveRoute(box, "npm:skillsift", async () => assert.equal(await pi(box, "--version"), "1.2.0\n"));
 });
 
-test("Pi 0.85.1 is told that it is too old", async (t) => {
+test("Pi 1.1.0 is told that it is too old", async (t) => {
   const box = await newUser(t, host);
-  box.piScript = oldPi("0.85.1");
+  box.piScript = oldPi("1.1.0");
   await pi(box, "install", "npm:skillsift");
-  await assertStandsAside(box, /needs Pi 0\.86\.1 or later, and this is 0\.85\.1/);
+  await assertStandsAside(box, /needs Pi 1\.2\.0 or later, and this is 1\.1\.0/);
 });
 
-for (const version of [undefined, "0.86.1"]) {
+for (const version of [undefined, "1.2.0"]) {
   test(`git: without Rust, ${version ? `Pi ${version}` : "Pi"} installs and says what is missing`, async (t) => {
     const box = await newUser(t, host);
     if (version) box.piScript = oldPi(version);
@@ -132,6 +135,44 @@ test("cargo install: gives the CLI, and the extension finds it on the PATH", asy
   box.env.SKILLSIFT_SKIP_BUILD = "1";
   assert.equal(await succeeds(box, ["skillsift", "--version"]), `skillsift ${VERSION}\n`);
   await proveRoute(box, gitSource(), () => assert.ok(!existsSync(join(cloneOf(box), "target"))));
+});
+
+test("npm --global: gives the command, and `setup` needs neither Rust nor Pi's settings", async (t) => {
+  const box = await newUser(t, host);
+  const prefix = join(box.home, "global");
+  await succeeds(box, ["npm", "install", "--global", "--ignore-scripts", "--prefix", prefix, "skillsift"]);
+  const command = join(prefix, "bin/skillsift");
+  assert.equal((await box.run([command, "no-such-command"])).code, 2);
+  const plain = await surface(box);
+  assert.match(await succeeds(box, [command, "setup"]), /^Pi: set up/);
+  await assertMainJob(box);
+  await succeeds(box, [command, "setup", "--remove"]);
+  assert.deepEqual(await surface(box), plain);
+});
+
+test("cargo install: `setup` installs into every agent, which all use one selection", async (t) => {
+  const box = await AgentSandbox.create(t);
+  const agents = everyAgent(box);
+  for (const agent of agents) box.library(agent.skillsDir);
+  box.model.onSelection = () => choosing("rust-style");
+  const descriptions = async (agent: (typeof agents)[number]) => {
+    assert.equal((await agent.run("hello")).code, 0, agent.name);
+    return ["Idiomatic Rust", "Bake sourdough"].map((text) => box.model.turns.at(-1)?.text.includes(text));
+  };
+  const setup = (...args: string[]) => box.run([cargoInstalled, "setup", "--json", ...args]);
+  const plain = [];
+  for (const agent of agents) plain.push(await descriptions(agent));
+
+  const done = JSON.parse((await setup()).stdout).agents.map(({ agent, setUp }: any) => [agent, setUp]);
+  assert.deepEqual(
+    done,
+    agents.map(({ name }) => [name, true]),
+  );
+  for (const agent of agents) assert.deepEqual(await descriptions(agent), [true, false], agent.name);
+  assert.equal(box.model.selections.length, 1);
+
+  assert.equal((await setup("--remove")).code, 0);
+  for (const agent of agents) assert.deepEqual(await descriptions(agent), plain.shift(), agent.name);
 });
 
 test("git: builds the binary, keeps no build files, and builds again for a new commit", async (t) => {
