@@ -1,20 +1,21 @@
 //! The cache of a large library changes no result.
 
 use std::fs::{self, File};
-use std::time::Duration;
 
-use crate::support::{Sandbox, write};
+use crate::support::{Sandbox, eventually, write};
 
 #[test]
 fn changes_are_seen_at_once_and_a_damaged_cache_does_no_harm() {
     let sandbox = Sandbox::new();
     let files: Vec<_> = (0..1_100).map(|n| sandbox.skill(&format!("skill-{n}"), "Old words.")).collect();
-    // Only files that have settled are cached.
-    std::thread::sleep(Duration::from_millis(2_100));
     let list = || sandbox.run(&["list", "--json"]).ok().json();
-    let uncached = list();
-    let cache = sandbox.home.join(".cache/skillsift/frontmatter");
-    let whole = fs::read(&cache).unwrap();
+    let cache = sandbox.home.join(".cache/skillsift/frontmatter-pi");
+    // Only files that have settled are cached.
+    let (uncached, whole) = eventually("every file is cached", || {
+        let _ = fs::remove_file(&cache);
+        let (uncached, bytes) = (list(), fs::read(&cache).ok()?);
+        (String::from_utf8_lossy(&bytes).matches("Old words.").count() == files.len()).then_some((uncached, bytes))
+    });
     assert_eq!(list(), uncached);
 
     let altered = whole.iter().map(|&byte| if byte == b'w' { b'W' } else { byte }).collect();

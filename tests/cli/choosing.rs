@@ -96,8 +96,8 @@ fn the_selector_setting_falls_back_or_never_asks() {
 fn with_nothing_to_choose_from_nothing_is_sent_saved_or_claimed() {
     let (sandbox, server) = (Sandbox::new(), Server::choosing(&[]));
     sandbox.run_with(&server, &["select"]).ok().warns(&["no skills"]);
-    sandbox.skill("pdf", "Text");
-    sandbox.settings(json!({ "always": ["*"] }));
+    sandbox.skill_in(&sandbox.project.join(".claude/skills"), "own", "Text");
+    sandbox.trust();
     sandbox.run_with(&server, &["select"]).ok().warns(&["Nothing is left to choose"]);
     sandbox.run(&["select"]).ok().omits(&["local ranker"]);
     assert!(server.requests().is_empty() && !sandbox.project.join(".pi").exists());
@@ -107,8 +107,8 @@ fn with_nothing_to_choose_from_nothing_is_sent_saved_or_claimed() {
 fn the_budget_keeps_the_most_important_and_spares_what_a_person_asked_for() {
     let sandbox = Sandbox::with_library();
     sandbox.settings(json!({ "maxSkills": 1, "always": ["django-*"] }));
-    let run = sandbox.run_with(&Server::choosing(&["django-views", "slides", "pdf"]), &["select", "--json"]);
-    assert_eq!(run.json()["overBudget"], json!(["pdf"]));
+    let run = sandbox.run_with(&Server::choosing(&["slides", "django-views", "pdf"]), &["select", "--json"]);
+    assert_eq!(run.json()["overBudget"], json!(["django-views", "pdf"]));
     assert_eq!(run.selected(), ["django-views", "slides"]);
     assert_eq!(sandbox.run(&["add", "pdf", "--json"]).selected(), ["django-views", "pdf", "slides"]);
     sandbox.settings(json!({ "maxSkills": 0, "maxTokens": 0 }));
@@ -179,12 +179,19 @@ fn reset_drops_the_old_choice_even_where_nothing_can_be_chosen() {
 }
 
 #[test]
-fn one_users_settings_take_nothing_out_of_the_teams_file() {
-    let sandbox = curated();
+fn nothing_personal_leaves_a_hole_in_the_teams_file() {
+    let (sandbox, server) =
+        (Sandbox::with_library(), Server::choosing(&["rust-style", "django-views", "pdf", "slides"]));
     sandbox.settings(json!({ "never": ["django-*"], "always": ["rust-style"] }));
-    sandbox.skill("other", "Text");
-    sandbox.run_with(&Server::choosing(&["rust-style"]), &["reset"]).ok();
-    assert_eq!(names(&sandbox.selection()["skills"]), ["django-views", "theirs"]);
+    sandbox.run(&["add", "--private", "pdf"]).ok();
+    sandbox.run(&["remove", "--private", "slides"]).ok();
+    assert_eq!(sandbox.run_with(&server, &["select", "--json"]).selected(), ["pdf", "rust-style"]);
+    let saved = sandbox.selection();
+    assert_eq!(names(&saved["skills"]), ["django-views", "pdf", "rust-style", "slides"]);
+    assert_eq!((&saved["added"], &saved["removed"]), (&json!([]), &json!([])));
+
+    Sandbox::with_library().run_with(&server, &["select"]).ok();
+    assert_eq!(server.requests()[0].body, server.requests()[1].body, "a teammate sends the same request");
 }
 
 #[test]

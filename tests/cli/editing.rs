@@ -23,10 +23,13 @@ fn add_and_remove_undo_each_other() {
 }
 
 #[test]
-fn a_first_edit_begins_a_manual_selection_and_says_so() {
+fn a_first_edit_begins_a_selection_that_a_choice_fills() {
     let sandbox = Sandbox::with_library();
-    sandbox.run(&["add", "pdf"]).ok().warns(&["manual selection", "skillsift reset"]);
+    sandbox.run(&["add", "pdf"]).ok().warns(&["began a selection", "skillsift reset"]);
     assert_eq!(sandbox.selection()["selectionMethod"], "manual");
+    let chosen = sandbox.run_with(&Server::choosing(&["rust-style"]), &["select", "--json"]).selected();
+    assert_eq!(chosen, ["pdf", "rust-style"]);
+    assert_eq!(sandbox.selection()["selectionMethod"], "llm");
 }
 
 #[test]

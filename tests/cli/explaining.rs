@@ -12,6 +12,7 @@ fn why_always_has_the_answer() {
         sandbox.skill(name, "Text");
     }
     sandbox.skill_in(&sandbox.project.join(".claude/skills"), "own", "Text");
+    sandbox.trust();
     write(root.join("manual/SKILL.md"), "---\ndescription: Text\ndisable-model-invocation: true\n---\n");
     write(root.join("broken/SKILL.md"), "---\ndescription: \"Text\n---\n");
     write(root.join("z-copy/SKILL.md"), "---\nname: pdf\ndescription: Text\n---\n");

@@ -92,13 +92,14 @@ fn prompts(sandbox: &Sandbox) -> (impl Fn(&str) -> String + use<>, String, Strin
 fn rewriting_replaces_the_section_and_nothing_else() {
     let sandbox = Sandbox::with_library();
     let (around, all, only_pdf) = prompts(&sandbox);
-    assert!(only_pdf.contains("<name>pdf</name>") && !only_pdf.contains("slides"));
+    assert!(only_pdf.contains("<name>pdf</name>") && !only_pdf.contains("<name>slides"));
+    assert!(only_pdf.contains("SKILL.md: django-views rust-style slides\n") && !only_pdf.contains("slide decks"));
     let rewrite =
         |prompt: String| feed(&mut sandbox.command(&["prompt", "--rewrite", "-"]), prompt.as_bytes()).ok().stdout;
     assert_eq!(rewrite(around(&all)), around(&only_pdf));
     assert_eq!(rewrite(around("")), around(&only_pdf));
     assert_eq!(rewrite(around(&all).replace('\n', "\r\n")), around(&only_pdf).replace('\n', "\r\n"));
-    sandbox.settings(json!({}));
+    sandbox.settings(json!({ "never": ["*"] }));
     assert_eq!(rewrite(around(&all)), around(""));
 }
 

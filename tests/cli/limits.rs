@@ -112,6 +112,7 @@ fn an_absurd_prompt_is_refused_and_a_repetitive_one_is_rewritten() {
     let sandbox = Sandbox::with_library();
     grow_to_a_gigabyte(&write(sandbox.project.join("prompt.txt"), ""));
     run(&sandbox, &["prompt", "--rewrite", "prompt.txt"]).fails(&["prompt.txt", "larger than the limit of 128 MiB"]);
+    sandbox.settings(json!({ "never": ["*"] }));
     let lists = |entry: &str| format!("<available_skills>\n{entry}</available_skills>\n").repeat(200_000);
     let rewritten = feed(&mut capped(&sandbox, &["prompt", "--rewrite", "-"]), lists("<skill></skill>\n").as_bytes());
     assert!(rewritten.code == Some(0) && rewritten.stdout == lists(""));

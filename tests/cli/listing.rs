@@ -26,8 +26,10 @@ fn the_first_matching_rule_decides() {
         (json!({ "never": ["aws-*"], "always": it }), json!({}), "listed pinned"),
         (json!({ "never": it, "always": ["aws-*"] }), json!({}), "hidden never"),
         (json!({ "never": it, "always": it }), json!({}), "hidden never"),
-        (json!({ "always": it }), json!({ "removed": it, "added": it, "skills": it }), "hidden removed"),
-        (json!({ "always": it }), json!({ "added": it }), "listed added"),
+        (json!({ "always": it }), json!({ "removed": it }), "listed pinned"),
+        (json!({ "always": it }), json!({ "added": it }), "listed pinned"),
+        (json!({}), json!({ "removed": it, "added": it, "skills": it }), "hidden removed"),
+        (json!({}), json!({ "added": it, "skills": it }), "listed added"),
         (json!({ "always": ["{gcp,aws}-s?"] }), json!({ "skills": it }), "listed pinned"),
         (json!({ "never": ["aws", "["] }), json!({ "skills": it }), "listed chosen"),
         (json!({}), json!({ "added": ["aws-*"] }), "hidden not-chosen"),
@@ -40,20 +42,24 @@ fn the_first_matching_rule_decides() {
 fn the_projects_own_skills_are_listed_unless_removed() {
     let sandbox = Sandbox::new();
     sandbox.skill_in(&sandbox.project.join(".claude/skills"), "aws-s3", "Text");
+    sandbox.trust();
     assert_eq!(state(&sandbox, json!({ "maxSkills": 1 }), json!({})), "listed own");
     assert_eq!(state(&sandbox, json!({}), json!({ "removed": ["aws-s3"] })), "hidden removed");
 }
 
 #[test]
-fn more_own_skills_than_the_budget_go_through_selection_first_in_line() {
+fn own_skills_are_listed_outside_the_budget_and_not_offered() {
     let sandbox = Sandbox::with_library();
+    sandbox.trust();
     sandbox.settings(json!({ "maxSkills": 1 }));
     for name in ["own-a", "own-b"] {
         sandbox.skill_in(&sandbox.project.join(".claude/skills"), name, "Close the books.");
     }
-    assert!(sandbox.listed().is_empty());
-    assert_eq!(names(&sandbox.run(&["select", "--dry-run", "--json"]).json()["candidates"])[..2], ["own-a", "own-b"]);
-    assert_eq!(sandbox.run_with(&Server::choosing(&["own-b"]), &["select", "--json"]).selected(), ["own-b"]);
+    assert_eq!(sandbox.listed(), ["own-a", "own-b"]);
+    let offered = names(&sandbox.run(&["select", "--dry-run", "--json"]).json()["candidates"]);
+    assert!(offered.len() == 4 && !offered.iter().any(|name| name.starts_with("own-")), "{offered:?}");
+    let chosen = sandbox.run_with(&Server::choosing(&["pdf"]), &["select", "--json"]).selected();
+    assert_eq!(chosen, ["own-a", "own-b", "pdf"]);
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! Pi's default model, through a stand-in for the `pi` command.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Stdio;
+use std::sync::mpsc;
 
 use serde_json::{Value, json};
 
-use crate::support::{Response, Run, Sandbox, write};
+use crate::support::{PATIENCE, Response, Sandbox, count_tokens, write};
 use crate::system::{executable, fifo};
 
 /// Records each call in the home folder, then runs `script`.
@@ -96,28 +95,31 @@ fn a_key_from_the_environment_is_masked_whatever_its_shape() {
 
 #[test]
 fn an_overflow_gets_a_smaller_request() {
-    let refuse = "echo '400 prompt is too long: 2700 tokens > 2048 maximum' >&2; exit 1";
+    let refuse = "cp ~/input ~/first; echo '400 prompt is too long: 2700 tokens > 2048 maximum' >&2; exit 1";
     let answer = Response::answer(&["pdf"]);
-    let mut sandbox = with_pi(&format!("if [ $(wc -c < ~/input) -gt 8000 ]; then {refuse}; fi; echo '{answer}'"));
+    let mut sandbox = with_pi(&format!("if [ ! -e ~/first ]; then {refuse}; fi; echo '{answer}'"));
     let library = crate::models::large_library();
     sandbox.set_env("PI_SKILL_PATHS", library.skills_dir());
     assert_eq!(sandbox.run(&["select", "--json"]).selected(), ["pdf"]);
     assert_eq!(recorded(&sandbox, "calls").lines().count(), 2);
+    let [first, second] = ["first", "input"].map(|name| count_tokens(&recorded(&sandbox, name)));
+    assert!(second < first && second < 2_048, "{first} tokens, then {second}");
 }
 
 #[test]
 fn it_is_killed_at_the_time_limit() {
-    let sandbox = with_pi("exec 3> ~/alive; echo started >&3; sleep 40 3>&- && echo survived >&3");
-    fifo(&sandbox.home.join("alive"));
-    sandbox.settings(json!({ "timeoutSeconds": 12 }));
-    let select = sandbox.command(&["select"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let alive = sandbox.home.join("alive");
-    let heard =
-        std::thread::spawn(|| BufReader::new(fs::File::open(alive).unwrap()).lines().map(Result::unwrap).collect());
-    Run::from(select.wait_with_output().unwrap()).fails(&["timed out"]);
-    assert_ne!(recorded(&sandbox, "calls"), "");
-    let heard: Vec<String> = heard.join().unwrap();
-    assert_eq!(heard, ["started"]);
+    // On a slow machine a short limit runs out before the command has started.
+    let has_started = |seconds: u32| {
+        let sandbox = with_pi("exec 3> ~/alive; : > ~/started; exec sleep 200");
+        let (alive, (closed, has_closed)) = (sandbox.home.join("alive"), mpsc::channel());
+        fifo(&alive);
+        std::thread::spawn(move || closed.send(fs::read(alive)));
+        sandbox.settings(json!({ "timeoutSeconds": seconds }));
+        sandbox.run(&["select"]).fails(&["timed out"]);
+        sandbox.home.join("started").exists().then_some(has_closed)
+    };
+    let has_closed = [1, 4, 16, 64].into_iter().find_map(has_started).expect("the command starts");
+    has_closed.recv_timeout(PATIENCE).expect("the command has ended").unwrap();
 }
 
 #[test]

@@ -124,8 +124,11 @@ fn nothing_is_named_where_git_cannot_say_what_is_excluded() {
     let sandbox = with_git();
     fifo(&sandbox.project.join(".git/never-ends"));
     write(sandbox.project.join(".git/config"), "[include]\n\tpath = never-ends\n");
-    let run = sandbox.run(&["select", "--dry-run"]).omits(&["Forwards logs", "Cargo.toml"]);
-    assert!(run.stdout.contains("(0 files)") || run.stderr.contains("`git config` gave no answer"), "{run:?}");
+    let server = Server::choosing(&["pdf"]);
+    sandbox.run_with(&server, &["select"]).fails(&["Nothing was chosen", "`git config` gave no answer"]);
+    assert!(server.requests().is_empty() && !sandbox.selection_path().exists());
+    let preview = sandbox.run(&["select", "--dry-run"]);
+    preview.warns(&["`git config` gave no answer"]).omits(&["Forwards logs", "Cargo.toml"]);
 }
 
 #[test]
@@ -211,6 +214,7 @@ fn a_readme_that_orders_everything_gets_installed_names_within_the_budget() {
 #[test]
 fn a_clones_claude_skills_cannot_reach_outside_it() {
     let sandbox = Sandbox::with_library();
+    sandbox.trust();
     let outside = sandbox.skill_in(&sandbox.base.join("outside"), "private-name", "Text");
     let root = sandbox.project.join(".claude/skills");
     link(outside.parent().unwrap(), root.join("folder"));

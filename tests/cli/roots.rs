@@ -102,12 +102,15 @@ fn an_untrusted_project_contributes_no_skills() {
 }
 
 #[test]
-fn claude_skills_need_no_trust_but_honour_a_refusal() {
+fn claude_skills_need_the_same_trust_as_pis_own() {
     let sandbox = with_own_skills(&["claude"]);
-    assert_eq!(sandbox.listed(), ["claude"]);
+    assert!(sandbox.listed().is_empty());
+    sandbox.run(&["why", "claude"]).ok().prints(&["not trusted"]);
+    assert_eq!(sandbox.run(&["prompt", "--approve", "--json"]).selected(), ["claude"]);
     sandbox.pi_settings(json!({ "defaultProjectTrust": "never" }));
     assert!(sandbox.listed().is_empty());
-    sandbox.pi_settings(json!({}));
+    sandbox.pi_settings(json!({ "defaultProjectTrust": "always" }));
+    assert_eq!(sandbox.listed(), ["claude"]);
     save_trust(&sandbox, &sandbox.project, false);
     assert!(sandbox.run_in(&sandbox.project.join("src"), &["prompt", "--json"]).selected().is_empty());
 }
@@ -121,7 +124,8 @@ fn an_untrusted_projects_selection_is_personal_until_it_is_trusted() {
     save_trust(&sandbox, &sandbox.project, true);
     assert_eq!(sandbox.run(&["add", "pdf", "--json"]).selected(), ["pdf", "pi", "rust-style"]);
     fs::remove_file(sandbox.selection_path()).unwrap();
-    assert_eq!(sandbox.listed(), ["pi"], "the personal copy has moved, and does not come back");
+    assert_eq!(sandbox.listed(), ["pdf", "pi"], "the old choice does not come back, and the edit is not lost");
+    assert_eq!(sandbox.run(&["why", "pdf", "--json"]).json()["state"], "added-privately");
 }
 
 #[test]
@@ -130,9 +134,10 @@ fn personal_edits_outlast_the_arrival_of_a_teams_file() {
     sandbox.run(&["add", "pdf"]).ok();
     sandbox.run(&["remove", "slides", "rust-style"]).ok();
     write(sandbox.selection_path(), r#"{"version": 2, "skills": ["rust-style"], "added": ["slides"]}"#);
-    assert_eq!(sandbox.listed(), ["pdf", "slides"], "the team's own edit wins");
-    assert_eq!(sandbox.run(&["add", "rust-style", "--json"]).selected(), ["pdf", "rust-style", "slides"]);
-    assert_eq!(sandbox.selection()["added"], json!(["pdf", "rust-style", "slides"]));
+    assert_eq!(sandbox.listed(), ["pdf"], "the edits are private now, and so come first");
+    assert_eq!(sandbox.run(&["add", "rust-style", "--json"]).selected(), ["pdf", "rust-style"]);
+    assert_eq!(sandbox.selection()["added"], json!(["rust-style", "slides"]), "nothing private reaches the file");
+    assert_eq!(sandbox.run(&["forget", "slides", "--json"]).selected(), ["pdf", "rust-style", "slides"]);
 }
 
 #[test]

@@ -46,19 +46,36 @@ fn an_unreadable_file_is_named_with_its_cause_and_left_alone() {
 
 #[test]
 fn unreadable_settings_are_named_with_their_cause_and_left_alone() {
-    let sandbox = Sandbox::with_library();
-    for (settings, cause) in [
-        (json!({ "maxSkills": -1 }), "maxSkills: invalid value: integer `-1`, expected a whole number"),
-        (json!({ "always": "pdf" }), "always"),
-        (json!({ "selector": "llm" }), "model-or-local"),
-        (json!({ "timeoutSeconds": 0 }), "timeoutSeconds"),
-        (json!({ "version": 2 }), "Update skillsift"),
-    ] {
-        let file = sandbox.settings(settings.clone());
+    let (sandbox, server) = (Sandbox::with_library(), Server::choosing(&["pdf"]));
+    for (text, cause) in [(r#"{"version": 2}"#, "Update skillsift"), (r#"{"selector": "loc"#, "invalid JSON")] {
+        let file = write(sandbox.agent_dir().join("skillsift.json"), text);
         sandbox.run(&["add", "--global", "pdf"]).fails(&["skillsift.json", cause]);
-        sandbox.run(&["select"]).fails(&["skillsift.json", cause]);
-        assert_eq!(fs::read_to_string(file).unwrap(), settings.to_string());
+        sandbox.run_with(&server, &["select"]).fails(&["skillsift.json", cause]);
+        assert_eq!(fs::read_to_string(file).unwrap(), text);
     }
+    assert!(server.requests().is_empty());
+}
+
+#[test]
+fn a_wrong_value_is_named_and_kept_and_voids_no_other_setting() {
+    let sandbox = Sandbox::with_library();
+    for (key, value, cause) in [
+        ("maxSkills", json!(-1), "maxSkills: invalid value: integer `-1`, expected a whole number"),
+        ("maxSkills", json!("10"), "maxSkills: invalid type"),
+        ("paths", json!(7), "paths"),
+        ("selector", json!("llm"), "model-or-local"),
+        ("timeoutSeconds", json!(0), "timeoutSeconds"),
+    ] {
+        let file = sandbox.settings(json!({ key: value, "never": ["rust-*"] }));
+        sandbox.run(&["add", "--global", "pdf"]).ok().warns(&["skillsift.json", cause]);
+        assert_eq!(sandbox.run(&["reset", "--json"]).warns(&["skillsift.json", cause]).selected(), ["pdf"]);
+        sandbox.run(&["doctor"]).fails(&[]).prints(&[cause]);
+        let saved: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+        assert_eq!(saved, json!({ key: value, "never": ["rust-*"], "always": ["pdf"] }));
+    }
+    let file = sandbox.settings(json!({ "always": "slides" }));
+    sandbox.run(&["add", "--global", "pdf"]).fails(&["skillsift.json", "always"]);
+    assert_eq!(fs::read_to_string(file).unwrap(), r#"{"always":"slides"}"#);
 }
 
 #[test]

@@ -145,6 +145,7 @@ fn the_first_of_a_name_wins_and_the_loser_is_named() {
     install(&sandbox, "b-copy", "---\nname: pdf\ndescription: Second\n---\n");
     install(&sandbox, "a-copy", "---\nname: pdf\ndescription: First\n---\n");
     sandbox.skill_in(&sandbox.project.join(".claude/skills"), "pdf", "From a clone");
+    sandbox.trust();
     let skills = catalog(&sandbox);
     assert_eq!((names(&skills).len(), &skills[0]["description"]), (1, &json!("First")));
     let losers = ["b-copy/SKILL.md: shadowed by ~/.pi/agent/skills/a-copy", ".claude/skills/pdf/SKILL.md: shadowed"];
@@ -212,8 +213,9 @@ fn skill_paths_take_roots_folders_and_files_after_the_users_roots() {
     sandbox.skill_in(&extra.join("root"), "in-root", "Text");
     sandbox.skill_in(&extra, "folder", "Text");
     sandbox.skill_in(&sandbox.project.join(".claude/skills"), "cloned", "Text");
+    sandbox.trust();
     let entries = [extra.join("root"), "".into(), extra.join("folder"), sandbox.skill_in(&extra, "file", "Text")];
     sandbox.set_env("PI_SKILL_PATHS", std::env::join_paths(entries.iter().chain([&extra.join("typo")])).unwrap());
     assert_eq!(names(&catalog(&sandbox)), ["first", "claude", "in-root", "folder", "file", "cloned"]);
-    sandbox.run(&["doctor"]).ok().prints(&["typo: skipped: in PI_SKILL_PATHS, but missing"]);
+    sandbox.run(&["doctor"]).ok().prints(&["typo: skipped: in PI_SKILL_PATHS or `paths`, but missing"]);
 }

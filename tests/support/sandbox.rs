@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::Server;
@@ -82,6 +82,11 @@ impl Sandbox {
     /// Writes the user's `settings.json` for Pi.
     pub fn pi_settings(&self, settings: Value) -> PathBuf {
         write(self.agent_dir().join("settings.json"), settings.to_string())
+    }
+
+    /// Saves Pi's decision to trust the project.
+    pub fn trust(&self) {
+        write(self.agent_dir().join("trust.json"), json!({ self.project.to_str().unwrap(): true }).to_string());
     }
 
     pub fn selection_path(&self) -> PathBuf {
