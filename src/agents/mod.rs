@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod bridge;
+pub mod mcp;
 pub mod pi;
 pub mod setup;
 pub mod xml_list;

@@ -60,6 +60,8 @@ pub enum Command {
         #[arg(long)]
         dry_run: bool,
     },
+    /// Run an MCP server that searches and reads skills, on stdin and stdout
+    Mcp,
     /// Score selection, search and hints against labelled cases
     Eval(Box<super::eval_args::EvalArgs>),
     /// Print a shell's completion script

@@ -71,6 +71,11 @@ fn warn(message: &str) {
 fn run(cli: &Cli) -> Result<Output> {
     match &cli.command {
         Command::Serve => cli.agent.unwrap_or(agents::ALL[0]).serve().map(|()| Output::default()),
+        Command::Mcp => {
+            // A mistyped `--project` is better reported now than at each call.
+            cli.project.as_deref().map(Places::from_env).transpose()?;
+            agents::mcp::server::serve(Box::new(engine_opener(cli))).map(|()| Output::default())
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "skillsift", &mut script);
@@ -99,15 +104,22 @@ fn run(cli: &Cli) -> Result<Output> {
     }
 }
 
+/// Reads the project and the library that the common options mean, afresh at each call.
+fn engine_opener(cli: &Cli) -> impl Fn() -> Result<Engine> + use<> {
+    let (project, agent, approve) = (cli.project.clone(), cli.agent, cli.approve);
+    let is_fixed = project.is_some() || matches!(cli.command, Command::Shared(SharedCommand::Reset { here: true, .. }));
+    move || {
+        let places = Places::from_env(project.as_deref().unwrap_or(Path::new(".")))?;
+        let agent = agent.unwrap_or_else(|| agents::default(&places));
+        let root = if is_fixed { places.cwd.clone() } else { Engine::find_root(&places) };
+        let trust = if approve { Trust::Trusted } else { agent.trust(&places) };
+        Ok(Engine::at(agent, places, root, trust))
+    }
+}
+
 fn in_project(cli: &Cli, command: impl FnOnce(Audience) -> Result<Output>) -> Result<Output> {
-    let places = Places::from_env(cli.project.as_deref().unwrap_or(Path::new(".")))?;
-    let agent = cli.agent.unwrap_or_else(|| agents::default(&places));
-    let is_fixed =
-        cli.project.is_some() || matches!(cli.command, Command::Shared(SharedCommand::Reset { here: true, .. }));
-    let root = if is_fixed { places.cwd.clone() } else { Engine::find_root(&places) };
-    let trust = if cli.approve { Trust::Trusted } else { agent.trust(&places) };
     // Freeing a large catalog just before exit would only take time.
-    let engine = std::mem::ManuallyDrop::new(Engine::at(agent, places, root, trust));
+    let engine = std::mem::ManuallyDrop::new(engine_opener(cli)()?);
     let width = Term::stdout().size_checked().map_or(PIPED_WIDTH, |(_, columns)| columns.into());
     let program = cli.agent.map_or("skillsift".to_owned(), |agent| format!("skillsift --agent {}", agent.id()));
     command(Audience { engine: &engine, program: &program, json: cli.json, width })

@@ -8,6 +8,7 @@ pub mod explain;
 pub mod listing;
 pub mod new_skills;
 pub mod pending_edits;
+pub mod reading;
 pub mod saved;
 pub mod saving;
 pub mod search;

@@ -90,10 +90,19 @@ pub fn names_block(section: &Section, names: String) -> String {
 }
 
 pub fn search_results(found: &[&Skill], opening: Opening) -> String {
+    results(worded_for!(opening, "search-results.md"), found, opening)
+}
+
+/// The same for a model that has `skill_read`, and perhaps no other way to read a file.
+pub fn results_for_read_tool(found: &[&Skill]) -> String {
+    results(include_str!("../../prompts/mcp/search-results.md"), found, Opening::ByPath)
+}
+
+fn results(lead: &str, found: &[&Skill], opening: Opening) -> String {
     if found.is_empty() {
         SEARCH_NOTHING.trim().to_owned()
     } else {
-        entries(worded_for!(opening, "search-results.md"), found, opening, RESULT_DESCRIPTION_CHARS)
+        entries(lead, found, opening, RESULT_DESCRIPTION_CHARS)
     }
 }
 

@@ -8,6 +8,7 @@ pub mod list;
 pub mod notices;
 pub mod output;
 pub mod picker;
+pub mod reading;
 pub mod reasons;
 pub mod setup;
 pub mod sharing;

@@ -68,6 +68,11 @@ impl Skill {
         text::inert(&self.path.to_string_lossy()).into_owned()
     }
 
+    /// The skill's own folder. A skill that is one loose file has none.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.path.parent().filter(|_| self.path.ends_with("SKILL.md"))
+    }
+
     /// The folder that holds the skill beside others, and the path below it unless that is `NAME/SKILL.md`.
     pub(crate) fn place(&self) -> (&Path, Option<&Path>) {
         let has_own_folder = self.path.ends_with("SKILL.md");
