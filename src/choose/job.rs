@@ -164,8 +164,8 @@ fn filled_the_window(reply: &Reply, prompt: &Prompt) -> bool {
     reply.cut_off && reply.reply_tokens.is_some_and(|written| written < prompt.max_reply_tokens / 2)
 }
 
-/// Some servers silently cut a prompt to their window.
-fn tokens_read_if_cut(reply: &Reply, sent: usize) -> Option<usize> {
+/// How many tokens the server read, if it silently cut the prompt to its window.
+pub fn tokens_read_if_cut(reply: &Reply, sent: usize) -> Option<usize> {
     // No window is this small: such a count is a placeholder, or leaves out what the server had cached.
     const SMALLEST_WINDOW: usize = 256;
     let read = reply.prompt_tokens.filter(|read| (SMALLEST_WINDOW..sent).contains(read))?;

@@ -38,6 +38,8 @@ pub struct RequestOptions<'a> {
 pub struct SelectionRequest {
     pub system: String,
     pub user: String,
+    /// The part of `user` that describes the project.
+    pub project: String,
     /// Every name offered, best first.
     pub candidates: Vec<String>,
     pub tokens: usize,
@@ -75,7 +77,7 @@ pub fn build(summary: &Summary, fit: &ProjectRanking, options: &RequestOptions) 
         let tokens = system_tokens + tokens::count(&user);
         if tokens <= options.max_request_tokens || lines.is_empty() {
             let candidates = skills[..lines.len()].iter().map(|skill| skill.name.clone()).collect();
-            return SelectionRequest { system, user, candidates, tokens };
+            return SelectionRequest { system, user, project, candidates, tokens };
         }
         lines.pop();
     }

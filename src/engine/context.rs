@@ -29,6 +29,7 @@ pub struct Engine {
     pub(crate) reads_agent_notes: bool,
     pub(super) store: ProjectStore,
     derived: Arc<Derived>,
+    stack: Arc<OnceLock<Stack>>,
 }
 
 /// What is worked out once for each catalog.
@@ -38,7 +39,6 @@ struct Derived {
     cost_of_all: OnceLock<usize>,
     digest: OnceLock<u64>,
     paths: OnceLock<SkillPaths>,
-    stack: OnceLock<Stack>,
 }
 
 impl Engine {
@@ -54,7 +54,7 @@ impl Engine {
 
     pub(crate) fn without_skills(agent: &'static dyn Agent, places: Places, root: PathBuf, trust: Trust) -> Self {
         let (store, catalog, derived) = (ProjectStore::new(&places, &root), Arc::default(), Arc::default());
-        Self { agent, places, root, trust, catalog, reads_agent_notes: true, store, derived }
+        Self { agent, places, root, trust, catalog, reads_agent_notes: true, store, derived, stack: Arc::default() }
     }
 
     /// The project's root for the working directory.
@@ -89,8 +89,12 @@ impl Engine {
 
     /// The same library, with the working directory as a project of its own.
     pub(crate) fn rooted_here(&self) -> Self {
-        let root = self.places.cwd.clone();
-        Self { store: ProjectStore::new(&self.places, &root), root, derived: Arc::default(), ..self.clone() }
+        self.rooted_at(self.places.cwd.clone())
+    }
+
+    /// The same library, for another project.
+    pub(crate) fn rooted_at(&self, root: PathBuf) -> Self {
+        Self { store: ProjectStore::new(&self.places, &root), root, stack: Arc::default(), ..self.clone() }
     }
 
     pub(crate) fn is_project(&self) -> bool {
@@ -109,7 +113,7 @@ impl Engine {
     /// The project's stack, from one walk of it.
     pub(super) fn walked_stack(&self) -> &Stack {
         let walk = || if self.is_project() { Stack::of_project(&self.summary()) } else { Stack::default() };
-        self.derived.stack.get_or_init(walk)
+        self.stack.get_or_init(walk)
     }
 
     pub(crate) fn index(&self) -> &SearchIndex {

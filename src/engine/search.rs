@@ -5,24 +5,24 @@ use super::listing;
 use super::saved::SavedState;
 use crate::files;
 use crate::rank::SkillBodies;
-use crate::skills::Skill;
+use crate::skills::{Catalog, Skill};
 
 const BODY_BYTES: u64 = 16 << 10;
 const RESULTS_FOR_MODEL: usize = 5;
 
 /// Gives the ranker, which does no I/O, the skills' files and a filter.
 pub struct FilesOnDisk<'a> {
-    pub skills: &'a [Skill],
+    pub catalog: &'a Catalog,
     pub allows: &'a (dyn Fn(&Skill) -> bool + Sync),
 }
 
 impl SkillBodies for FilesOnDisk<'_> {
     fn allows(&self, position: usize) -> bool {
-        (self.allows)(&self.skills[position])
+        (self.allows)(&self.catalog.skills[position])
     }
 
     fn body(&self, position: usize) -> String {
-        files::read_head(&self.skills[position].path, BODY_BYTES).unwrap_or_default().0
+        files::read_head(self.catalog.file_of(&self.catalog.skills[position]), BODY_BYTES).unwrap_or_default().0
     }
 }
 
@@ -42,7 +42,11 @@ pub fn for_model<'a>(engine: &'a Engine, state: &SavedState, query: &str) -> Vec
 pub fn hints<'a>(engine: &'a Engine, state: &SavedState, listed: &[&Skill], prompt: &str) -> Vec<&'a Skill> {
     let (rules, skills) = (state.rules(engine), &engine.catalog.skills);
     let allows = |skill: &Skill| rules.allow(skill) && !listed.iter().any(|it| it.name == skill.name);
-    let found = engine.index().hints(prompt, &listing::stack(engine, state), &FilesOnDisk { skills, allows: &allows });
+    let found = engine.index().hints(
+        prompt,
+        &listing::stack(engine, state),
+        &FilesOnDisk { catalog: &engine.catalog, allows: &allows },
+    );
     found.into_iter().map(|at| &skills[at]).collect()
 }
 
@@ -55,5 +59,5 @@ fn find(
 ) -> Vec<usize> {
     let query = engine.catalog.find(query.trim()).map_or(query, |skill| &skill.name);
     let stack = state.personal.stack.as_ref().unwrap_or_else(|| engine.walked_stack());
-    engine.index().search(query, limit, stack, &FilesOnDisk { skills: &engine.catalog.skills, allows })
+    engine.index().search(query, limit, stack, &FilesOnDisk { catalog: &engine.catalog, allows })
 }

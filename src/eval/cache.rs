@@ -9,10 +9,11 @@ use std::sync::{Mutex, OnceLock};
 use futures_util::future::BoxFuture;
 use serde_json::json;
 
-use super::{fingerprint, jsonl};
+use super::batch::fingerprint;
+use super::jsonl;
 use crate::model::{Model, ModelError, Prompt, Reply};
 
-pub struct Cache {
+pub struct AnswerCache {
     folder: PathBuf,
     /// One name can mean different models on different servers.
     server: String,
@@ -20,23 +21,23 @@ pub struct Cache {
     fault: OnceLock<io::Error>,
 }
 
-/// A model for one case, which answers from the cache where it can.
-pub struct Caching<'a> {
-    cache: &'a Cache,
+/// A model for one question, which answers from the cache where it can.
+pub struct CachingModel<'a> {
+    cache: &'a AnswerCache,
     model: &'a dyn Model,
     fresh: Mutex<Vec<(PathBuf, Reply)>>,
 }
 
-impl Cache {
+impl AnswerCache {
     pub fn new(folder: PathBuf, server: String) -> Self {
         Self { folder, server, reused: AtomicUsize::new(0), fault: OnceLock::new() }
     }
 
-    pub fn around<'a>(&'a self, model: &'a dyn Model) -> Caching<'a> {
-        Caching { cache: self, model, fresh: Mutex::default() }
+    pub fn around<'a>(&'a self, model: &'a dyn Model) -> CachingModel<'a> {
+        CachingModel { cache: self, model, fresh: Mutex::default() }
     }
 
-    /// What the user should know after a run.
+    /// Says how many answers were reused, and whether any could not be kept.
     pub fn notes(&self) -> Vec<String> {
         let folder = self.folder.display();
         let reused = Some(self.reused.load(Ordering::Relaxed)).filter(|&cases| cases > 0);
@@ -46,8 +47,8 @@ impl Cache {
     }
 }
 
-impl Caching<'_> {
-    /// Called once the case has a usable answer: a cached failure would fail in every later run.
+impl CachingModel<'_> {
+    /// Saves the new replies. Call it only after a success, since a cached failure would fail in every later run.
     pub fn keep(self) {
         let fresh = self.fresh.into_inner().expect("no holder panics");
         self.cache.reused.fetch_add(usize::from(fresh.is_empty()), Ordering::Relaxed);
@@ -61,7 +62,7 @@ impl Caching<'_> {
     }
 }
 
-impl Model for Caching<'_> {
+impl Model for CachingModel<'_> {
     fn name(&self) -> String {
         self.model.name()
     }

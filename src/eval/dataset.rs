@@ -1,4 +1,4 @@
-//! The labels: a dataset's files, or the selections that people curated in their projects.
+//! Reads the labels from a dataset's files, or from a person's own projects.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -6,49 +6,66 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::{Library, jsonl};
-use crate::agents::agent::Trust;
-use crate::agents::pi::Pi;
+use super::jsonl;
+use super::own_labels::LabelSource;
 use crate::engine::context::Engine;
-use crate::engine::saved;
 use crate::error::{Error, Result};
-use crate::places::Places;
 use crate::present::output::did_you_mean;
-use crate::store::selection::Origin;
-use crate::store::selection_file::SELECTION_FILE;
 
+/// A folder with one of these files is a dataset. Any other holds a person's own projects.
+const LABEL_FILES: [&str; 3] = ["cases.jsonl", "queries.jsonl", "prompts.jsonl"];
 const OPTIONAL_FIELDS: [&str; 4] = ["project", "needs", "acceptable", "maintainerPicks"];
 
 pub struct Dataset {
-    pub cases: Vec<Case>,
-    /// Neither right nor wrong for any project.
+    pub cases: Vec<LabelledCase>,
+    pub tasks: Vec<LabelledTask>,
+    /// The skills that are neither right nor wrong for any project.
     pub neutral: BTreeSet<String>,
-    pub queries: Vec<Query>,
+    pub queries: Vec<LabelledQuery>,
     /// Prompts that call for no hidden skill.
     pub ordinary_prompts: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-#[derive(Default)]
-pub struct Case {
+/// A project with the skills that suit it.
+pub struct LabelledCase {
     pub id: String,
     pub project: PathBuf,
-    pub needs: Vec<Need>,
+    pub needs: Vec<LabelledNeed>,
     pub acceptable: BTreeSet<String>,
     pub maintainer_picks: BTreeSet<String>,
-    /// Taken out by a person, so wrong even where neutral.
+    /// The skills that a person took out, which are wrong even if they are neutral.
     pub removed: BTreeSet<String>,
+    /// The labels come from the project itself, which may therefore give them away.
+    pub has_own_labels: bool,
+}
+
+/// A person's first message in one of the projects.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LabelledTask {
+    pub id: String,
+    /// The id of a case.
+    pub project: String,
+    pub task: String,
+    /// What an agent might search for.
+    pub keywords: Option<String>,
+    /// Any one of these serves the task. An ordinary task has none.
+    pub skills: Vec<String>,
+    /// Skills that look right, but are for another stack.
+    #[serde(default)]
+    pub wrong_stack: Vec<String>,
 }
 
 #[derive(Deserialize)]
-pub struct Need {
+pub struct LabelledNeed {
     pub need: String,
-    /// Any one of them serves it.
+    /// Any one of these serves the need.
     pub skills: Vec<String>,
 }
 
 #[derive(Deserialize)]
-pub struct Query {
+pub struct LabelledQuery {
     pub id: String,
     pub keywords: Option<String>,
     pub task: Option<String>,
@@ -60,7 +77,7 @@ pub struct Query {
 struct CaseLine {
     id: String,
     project: Option<PathBuf>,
-    needs: Option<Vec<Need>>,
+    needs: Option<Vec<LabelledNeed>>,
     acceptable: Option<BTreeSet<String>>,
     maintainer_picks: Option<BTreeSet<String>>,
     #[serde(flatten)]
@@ -73,14 +90,20 @@ struct PromptLine {
 }
 
 impl Dataset {
-    /// `ordinary_prompts` replaces the dataset's `prompts.jsonl`.
-    pub fn read(dir: &Path, ordinary_prompts: Option<&Path>, library: &Library, places: &Places) -> Result<Self> {
+    pub fn is_in(dir: &Path) -> bool {
+        LABEL_FILES.iter().any(|file| dir.join(file).exists())
+    }
+
+    /// Reads the dataset in the engine's working directory. `ordinary_prompts` replaces its `prompts.jsonl`.
+    pub fn read(engine: &Engine, source: LabelSource, ordinary_prompts: Option<&Path>) -> Result<Self> {
+        let dir = &*engine.places.cwd;
         let prompts: Vec<(usize, PromptLine)> = match ordinary_prompts {
             Some(file) => jsonl::read(file)?,
             None => lines_if_present(&dir.join("prompts.jsonl"))?,
         };
         let mut dataset = Self {
             cases: Vec::new(),
+            tasks: Vec::new(),
             neutral: read_neutral(&dir.join("neutral.json"))?,
             queries: read_queries(&dir.join("queries.jsonl"))?,
             ordinary_prompts: prompts.into_iter().map(|(_, line)| line.prompt).collect(),
@@ -101,81 +124,82 @@ impl Dataset {
                             .push(jsonl::fault(&cases_file, number, format!("`{key}` is not read. {advice}")).cause);
                     }
                 }
-                let added = dataset.add_case(dir, line, library, places);
+                let id = line.id.clone();
+                let added = dataset.add_case(line, engine, source).and_then(|is_labelled| {
+                    let cause = format!("`{id}` has no `needs`, and its project has no {}", source.requirement());
+                    let step = "Add one; `\"needs\": []` says that the project needs nothing.";
+                    is_labelled.then_some(()).ok_or_else(|| Error::new(cause).next(step))
+                });
                 added.map_err(|it| Error { next_step: it.next_step, ..jsonl::fault(&cases_file, number, it.cause) })?;
             }
         } else {
-            for project in curated_projects(dir)? {
+            for project in folder_and_subfolders(dir)? {
                 let id = project.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 let line = CaseLine { id, project: Some(project), ..CaseLine::default() };
                 // No one listed these projects, so one that cannot serve as a case stops nothing.
-                if let Err(error) = dataset.add_case(dir, line, library, places) {
+                if let Err(error) = dataset.add_case(line, engine, source) {
                     dataset.warnings.push(format!("Left out: {}", error.cause));
                 }
             }
         }
+        let tasks_file = dir.join("tasks.jsonl");
+        for (number, task) in lines_if_present::<LabelledTask>(&tasks_file)? {
+            if !dataset.cases.iter().any(|case| case.id == task.project) {
+                return Err(jsonl::fault(&tasks_file, number, format!("no case has the id `{}`", task.project)));
+            }
+            dataset.tasks.push(task);
+        }
         if dataset.cases.is_empty() && dataset.queries.is_empty() && dataset.ordinary_prompts.is_empty() {
-            let step = format!("Add cases to cases.jsonl, or name a folder of projects that have a {SELECTION_FILE}.");
-            return Err(Error::at(dir, "holds nothing to evaluate").next(step));
+            let cause = format!("holds nothing to evaluate: no case, and no project with a {}", source.requirement());
+            let step = "Add cases to cases.jsonl, or take your projects' labels from another source with --labels.";
+            let causes: Vec<String> = [cause].into_iter().chain(dataset.warnings).collect();
+            return Err(Error::at(dir, causes.join(". ")).next(step));
         }
         Ok(dataset)
     }
 
-    /// Every skill that the cases name.
-    pub fn case_labels(&self) -> impl Iterator<Item = &String> {
-        self.cases.iter().flat_map(|case| {
-            case.needs.iter().flat_map(|need| &need.skills).chain(&case.acceptable).chain(&case.maintainer_picks)
-        })
+    /// The skills that the cases and the tasks ask for.
+    pub fn wanted_in_projects(&self) -> impl Iterator<Item = &String> {
+        let needs = self.cases.iter().flat_map(|case| &case.needs).flat_map(|need| &need.skills);
+        let picks = self.cases.iter().flat_map(|case| &case.maintainer_picks);
+        needs.chain(picks).chain(self.tasks.iter().flat_map(|task| &task.skills))
     }
 
-    fn add_case(&mut self, dir: &Path, line: CaseLine, library: &Library, places: &Places) -> Result<()> {
-        let project = dir.join(line.project.unwrap_or_else(|| Path::new("projects").join(&line.id)));
+    /// Adds a case and returns true, unless neither the line nor its project has labels.
+    fn add_case(&mut self, line: CaseLine, engine: &Engine, source: LabelSource) -> Result<bool> {
+        let project = engine.places.cwd.join(line.project.unwrap_or_else(|| Path::new("projects").join(&line.id)));
         let real = dunce::canonicalize(&project).ok().filter(|real| real.is_dir());
-        let mut case = Case {
+        let mut case = LabelledCase {
             project: real.ok_or_else(|| Error::new(format!("the project {} is not a folder", project.display())))?,
             id: line.id,
+            has_own_labels: line.needs.is_none(),
+            needs: line.needs.unwrap_or_default(),
             acceptable: line.acceptable.unwrap_or_default(),
             maintainer_picks: line.maintainer_picks.unwrap_or_default(),
-            ..Case::default()
+            removed: BTreeSet::new(),
         };
-        match line.needs {
-            Some(needs) => case.needs = needs,
-            None => self.label_from_selection(&mut case, library, places)?,
+        if case.has_own_labels {
+            let Some(labels) = source.read(engine, &case.project)? else { return Ok(false) };
+            if labels.are_unreviewed {
+                let warning = format!("No person or model chose the selection of {}, so it is a poor label.", case.id);
+                self.warnings.push(warning);
+            }
+            let need = |name: &String| LabelledNeed { need: name.clone(), skills: vec![name.clone()] };
+            case.needs = labels.wanted.iter().map(need).collect();
+            case.removed = labels.removed;
+            if source == LabelSource::Lock {
+                case.maintainer_picks = labels.wanted;
+            }
         }
         self.cases.push(case);
-        Ok(())
-    }
-
-    /// Each skill that the project's file lists is a need of its own.
-    fn label_from_selection(&mut self, case: &mut Case, library: &Library, places: &Places) -> Result<()> {
-        let engine = Engine::without_skills(&Pi, places.clone(), case.project.clone(), Trust::Trusted);
-        let saved =
-            saved::read_file(&engine.with_catalog(library.catalog.clone()), &case.project.join(SELECTION_FILE))?;
-        let Some((selection, _)) = saved else {
-            let cause = format!("`{}` has no `needs`, and its project has no {SELECTION_FILE}", case.id);
-            return Err(Error::new(cause).next("Add one; `\"needs\": []` says that the project needs nothing."));
-        };
-        if selection.origin == Origin::Failed {
-            let cause = format!("the selection of `{}` failed, so it holds no labels", case.id);
-            return Err(Error::new(cause).next("Choose its skills with `skillsift reset`, or give it `needs`."));
-        }
-        let is_unedited = selection.edits.added.is_empty() && selection.edits.removed.is_empty();
-        if is_unedited && selection.origin == Origin::Local {
-            self.warnings
-                .push(format!("No person or model chose the selection of {}, so it is a poor label.", case.id));
-        }
-        case.removed = selection.edits.removed.clone();
-        let need = |name: &str| Need { need: name.to_owned(), skills: vec![name.to_owned()] };
-        case.needs = selection.wanted_names().into_iter().map(need).collect();
-        Ok(())
+        Ok(true)
     }
 }
 
-/// `dir` and its subfolders, where they have a selection file.
-fn curated_projects(dir: &Path) -> Result<Vec<PathBuf>> {
+fn folder_and_subfolders(dir: &Path) -> Result<Vec<PathBuf>> {
     let entries = dir.read_dir().map_err(|cause| Error::at(dir, cause))?;
     let mut folders: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).chain([dir.to_owned()]).collect();
-    folders.retain(|folder| folder.join(SELECTION_FILE).exists());
+    folders.retain(|folder| folder.is_dir());
     folders.sort();
     Ok(folders)
 }
@@ -188,8 +212,8 @@ fn read_neutral(file: &Path) -> Result<BTreeSet<String>> {
     names.map_err(|cause| jsonl::fault(file, cause.line(), format!("must be a JSON list of names ({cause})")))
 }
 
-fn read_queries(file: &Path) -> Result<Vec<Query>> {
-    let check = |(number, query): (usize, Query)| match (&query.keywords, &query.task) {
+fn read_queries(file: &Path) -> Result<Vec<LabelledQuery>> {
+    let check = |(number, query): (usize, LabelledQuery)| match (&query.keywords, &query.task) {
         (None, None) => Err(jsonl::fault(file, number, "a query needs `keywords`, `task` or both")),
         _ => Ok(query),
     };

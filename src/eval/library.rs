@@ -1,32 +1,36 @@
-//! The skills that an evaluation runs on, whatever the user has installed.
+//! The skills that an evaluation runs on, in an engine that knows nothing of the person's settings and state.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::agents::agent::Trust;
-use crate::agents::pi::Pi;
+use tempfile::TempDir;
+
+use crate::agents::agent::{Agent, Trust};
 use crate::engine::context::Engine;
 use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::skills::{Catalog, Skill};
 use crate::text::counted;
 
-/// A skill's path is part of the skills section, and so of the token counts and the budget.
+/// A skill's path is part of the skills section. With this one, requests and figures are the same on every machine.
 const USUAL_ROOT: &str = "/home/user/.pi/agent/skills";
 
-pub struct Library {
-    /// The folders' names, for people.
+pub struct EvalLibrary {
+    /// What the report calls the library.
     pub name: String,
+    /// The skills at their real paths.
     pub catalog: Catalog,
+    /// It shows the skills in the usual root, and keeps its files in `scratch`.
+    pub engine: Engine,
+    scratch: TempDir,
 }
 
-impl Library {
-    /// `chosen` are paths, or names in `dataset`. With none, the dataset's `library`.
-    pub fn open(dataset: &Path, chosen: &[PathBuf]) -> Result<Self> {
-        let default = [dataset.join("library")];
-        let paths = if chosen.is_empty() { &default } else { chosen };
-        let paths: Vec<PathBuf> = paths.iter().map(|path| locate(dataset, path)).collect::<Result<_>>()?;
+impl EvalLibrary {
+    /// Reads the skills in some folders, each given by its path or by its name in `dataset`.
+    pub fn of_folders(agent: &'static dyn Agent, dataset: &Path, folders: &[PathBuf]) -> Result<Self> {
+        let paths: Vec<PathBuf> = folders.iter().map(|path| locate(dataset, path)).collect::<Result<_>>()?;
         let names: Vec<_> = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
-        let library = Self { name: names.join(" + "), catalog: Catalog::of_paths(&paths) };
+        let library = Self::new(agent, names.join(" + "), Catalog::of_paths(&paths), scratch_folder()?);
         if library.usable().next().is_none() {
             let cause = format!("{} holds no skill that a model may use", library.name);
             return Err(Error::new(cause).next("A library is a folder of folders, each with a SKILL.md."));
@@ -34,37 +38,64 @@ impl Library {
         Ok(library)
     }
 
-    /// A skill with `disable-model-invocation` counts as absent.
+    /// Reads the skills that the person has installed for every project.
+    pub fn installed(agent: &'static dyn Agent, places: &Places) -> Result<Self> {
+        let scratch = scratch_folder()?;
+        let catalog = discover(agent, places, scratch.path(), scratch.path());
+        Ok(Self::new(agent, format!("your {} library", agent.name()), catalog, scratch))
+    }
+
+    /// Adds these skills from the projects that they are installed in, as if they were installed for every project.
+    pub fn with_skills_from(self, places: &Places, wanted: &[(&Path, &BTreeSet<String>)]) -> Self {
+        let mut skills = self.catalog.skills.clone();
+        for (project, names) in wanted {
+            let there = discover(self.engine.agent, places, project, self.scratch.path()).skills;
+            // Only these skills would have a pack from the lock file, which would give them away.
+            skills.extend(there.into_iter().filter(|it| names.contains(&it.name)).map(|it| Skill { pack: None, ..it }));
+        }
+        let name = format!("{} and the projects", self.name);
+        Self::new(self.engine.agent, name, self.catalog.with_skills(skills), self.scratch)
+    }
+
+    fn new(agent: &'static dyn Agent, name: String, catalog: Catalog, scratch: TempDir) -> Self {
+        let folder = || scratch.path().to_owned();
+        let places = Places {
+            cwd: folder(),
+            home: folder(),
+            profile: folder(),
+            settings_dir: folder(),
+            state_dir: folder(),
+            cache_dir: folder(),
+            data_dir: folder(),
+            skill_paths: Vec::new(),
+        };
+        let engine = Engine::without_skills(agent, places, folder(), Trust::Trusted);
+        Self { name, engine: engine.with_catalog(catalog.as_if_installed_in(USUAL_ROOT)), catalog, scratch }
+    }
+
+    /// The skills as the engine shows them. One with `disable-model-invocation` counts as absent.
     pub fn usable(&self) -> impl Iterator<Item = &Skill> {
-        self.catalog.skills.iter().filter(|skill| !skill.manual_only)
+        self.engine.catalog.skills.iter().filter(|skill| !skill.manual_only)
     }
 
     pub fn has(&self, name: &str) -> bool {
         self.catalog.get(name).is_some_and(|skill| !skill.manual_only)
     }
 
-    /// The skills as if installed in Pi's own folder, so that no figure depends on where the library lies.
-    pub fn as_installed(&self) -> Vec<Skill> {
-        let moved =
-            |skill: &Skill| Skill { path: format!("{USUAL_ROOT}/{}/SKILL.md", skill.name).into(), ..skill.clone() };
-        self.catalog.skills.iter().map(moved).collect()
-    }
-
-    /// An engine with those skills, which the user's own library and files have no part in.
-    pub fn engine(&self, places: &Places) -> Engine {
-        let engine = Engine::without_skills(&Pi, places.clone(), places.cwd.clone(), Trust::Trusted);
-        engine.with_catalog(self.catalog.with_skills(self.as_installed()))
+    /// Whether the library has any of these skills.
+    pub fn has_any(&self, names: &[String]) -> bool {
+        names.iter().any(|name| self.has(name))
     }
 
     /// The name of the skill in this folder.
     fn name_in(&self, folder: &str) -> Option<&str> {
         let file = Path::new(folder).join("SKILL.md");
-        self.usable().find(|skill| skill.path.ends_with(&file)).map(|skill| skill.name.as_str())
+        self.catalog.skills.iter().find(|skill| skill.path.ends_with(&file)).map(|skill| skill.name.as_str())
     }
 
-    /// What would skew the scores unnoticed: skills that did not load, and labels that give a folder for a name.
+    /// Warns of skills that did not load, and of labels that give a folder's name. Both would skew the scores.
     pub fn warnings<'a>(&self, labels: impl Iterator<Item = &'a String>) -> Vec<String> {
-        let unknown: std::collections::BTreeSet<_> = labels.filter(|label| self.catalog.get(label).is_none()).collect();
+        let unknown: BTreeSet<_> = labels.filter(|label| self.catalog.get(label).is_none()).collect();
         let misnamed = unknown.into_iter().filter_map(|label| {
             let name = self.name_in(label)?;
             Some(format!("The label `{label}` is a folder's name and matches nothing: that skill is named `{name}`."))
@@ -77,16 +108,32 @@ impl Library {
     }
 }
 
+/// The names of a dataset's libraries, the smallest first.
+pub fn names_in(dataset: &Path) -> Vec<String> {
+    let entries = dataset.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+    let mut found: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    found.retain(|name| name.starts_with("library"));
+    found.sort_by_key(|name| (name.len(), name.clone()));
+    found
+}
+
 fn locate(dataset: &Path, path: &Path) -> Result<PathBuf> {
     [path.to_owned(), dataset.join(path)].iter().find_map(|path| dunce::canonicalize(path).ok()).ok_or_else(|| {
-        let entries = dataset.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
-        let mut found: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-        found.retain(|name| name.starts_with("library"));
-        found.sort_by_key(|name| (name.len(), name.clone()));
+        let found = names_in(dataset);
         Error::at(path, "no such library").next(if found.is_empty() {
             "Name a folder of skills with --library.".to_owned()
         } else {
             format!("Choose one with --library: {}.", found.join(", "))
         })
     })
+}
+
+fn scratch_folder() -> Result<TempDir> {
+    tempfile::tempdir().map_err(|cause| Error::new(format!("Cannot make a temporary folder: {cause}")))
+}
+
+/// The skills that the agent has in a project.
+fn discover(agent: &'static dyn Agent, places: &Places, project: &Path, cache_dir: &Path) -> Catalog {
+    let places = Places { cwd: project.to_owned(), cache_dir: cache_dir.to_owned(), ..places.clone() };
+    Engine::without_skills(agent, places, project.to_owned(), Trust::Trusted).discover()
 }

@@ -1,32 +1,21 @@
-//! Scores the product's pipeline against labelled cases. Holds no selection logic; `docs/evaluation.md` has the method.
+//! Scores the engine's answers against labelled projects, tasks and queries. `docs/evaluation.md` has the method.
 
-mod batch;
+pub mod answerer;
+pub mod batch;
 mod bm25;
-mod cache;
-mod dataset;
+pub mod cache;
+mod conversation;
+pub mod dataset;
 mod jsonl;
-mod library;
-mod report;
+pub mod library;
+pub mod own_labels;
+pub mod reach;
+pub mod report;
 mod score;
-mod search;
-mod selector;
+pub mod search;
+pub mod selection;
 mod statistics;
-mod thresholds;
-mod trial;
+pub mod tasks;
+pub mod thresholds;
+pub mod trial;
 pub mod view;
-
-pub use batch::{Answers, export};
-pub use cache::Cache;
-pub use dataset::Dataset;
-pub use library::Library;
-pub use report::{Report, SelectionReport};
-pub use search::SearchReport;
-pub use selector::Selector;
-pub use thresholds::Thresholds;
-pub use trial::{Project, Trial};
-
-/// Short enough for a file name or a batch's `custom_id`, and the same on every machine.
-fn fingerprint(value: &serde_json::Value) -> String {
-    use sha2::{Digest, Sha256};
-    crate::text::hex(&Sha256::digest(value.to_string())[..10])
-}

@@ -1,25 +1,26 @@
-//! Scores search and hints, as a session in which every skill is hidden would get them.
+//! Scores search and hints, outside any project, with every skill hidden.
 
 use serde::Serialize;
 
 use super::bm25::Bm25;
-use super::dataset::Query;
+use super::dataset::{Dataset, LabelledQuery};
+use super::library::EvalLibrary;
 use super::statistics::{Figure, Half, Halves, share};
-use super::{Dataset, Library};
-use crate::engine::search::FilesOnDisk;
-use crate::rank::{SearchIndex, SkillBodies as _, Stack};
+use crate::engine::saved::SavedState;
+use crate::engine::search::{self, FilesOnDisk};
+use crate::rank::{SkillBodies as _, Stack};
 use crate::skills::{Skill, frontmatter};
 
-const RESULTS: usize = 5;
+pub const RESULTS: usize = 5;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SearchReport {
     pub library: String,
     pub skills: usize,
-    pub figures: Halves<Hits>,
-    pub bm25: Halves<Hits>,
-    pub bm25_with_bodies: Halves<Hits>,
+    pub figures: Halves<SearchFigures>,
+    pub bm25: Halves<SearchFigures>,
+    pub bm25_with_bodies: Halves<SearchFigures>,
     /// The share of `task` texts that get a right hint.
     pub right_hints: Halves<Figure>,
     /// The share of ordinary prompts that get any hint.
@@ -33,7 +34,7 @@ pub struct SearchReport {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Hits {
+pub struct SearchFigures {
     pub keywords_hit1: Figure,
     pub keywords_hit5: Figure,
     pub task_hit1: Figure,
@@ -45,16 +46,16 @@ pub struct QueryReport {
     pub id: String,
     pub half: Half,
     pub skills: Vec<String>,
-    pub keywords: Option<Found>,
-    pub task: Option<Found>,
-    /// For the `task` text.
+    pub keywords: Option<SearchOutcome>,
+    pub task: Option<SearchOutcome>,
+    /// The hints for the `task` text.
     pub hints: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub struct Found {
+pub struct SearchOutcome {
     pub results: Vec<String>,
-    /// Of the first right result, from 1.
+    /// The place of the first right result, from 1.
     pub place: Option<usize>,
 }
 
@@ -66,19 +67,15 @@ pub struct PromptReport {
 }
 
 impl SearchReport {
-    pub fn new(dataset: &Dataset, library: &Library) -> Self {
-        let skills = &library.catalog.skills;
-        let index = SearchIndex::new(skills);
-        let bodies = FilesOnDisk { skills, allows: &|skill| !skill.manual_only };
-        let named = |positions: Vec<usize>| positions.into_iter().map(|at| skills[at].name.clone()).collect::<Vec<_>>();
-        let hints = |text: &str| named(index.hints(text, &Stack::default(), &bodies));
+    pub fn new(dataset: &Dataset, library: &EvalLibrary) -> Self {
+        let (engine, mut state) = (&library.engine, SavedState::default());
+        state.personal.stack = Some(Stack::default());
+        let bodies = FilesOnDisk { catalog: &engine.catalog, allows: &|_| true };
+        let hints = |text: &str| names(&search::hints(engine, &state, &[], text));
 
-        let (servable, unservable): (Vec<_>, Vec<_>) = dataset
-            .queries
-            .iter()
-            .enumerate()
-            .partition(|(_, query)| query.skills.iter().any(|name| library.has(name)));
-        let mut queries = run(&servable, |text| named(index.search(text, RESULTS, &Stack::default(), &bodies)));
+        let (servable, unservable): (Vec<_>, Vec<_>) =
+            dataset.queries.iter().enumerate().partition(|(_, query)| library.has_any(&query.skills));
+        let mut queries = run(&servable, |text| search::for_model(engine, &state, text));
         for (report, (_, query)) in queries.iter_mut().zip(&servable) {
             report.hints = query.task.as_deref().map(hints).unwrap_or_default();
         }
@@ -86,7 +83,7 @@ impl SearchReport {
         let all_queries = texts.map(String::as_str).collect::<Vec<_>>().join("\n");
         let baseline = |more: &dyn Fn(&Skill) -> String| {
             let bm25 = Bm25::for_queries(library.usable(), more, &all_queries);
-            hits(&run(&servable, |text| bm25.search(text, RESULTS).iter().map(|skill| skill.name.clone()).collect()))
+            hits(&run(&servable, |text| bm25.search(text, RESULTS)))
         };
         let prompts: Vec<PromptReport> = (dataset.ordinary_prompts.iter().enumerate())
             .map(|(at, prompt)| PromptReport { prompt: prompt.clone(), half: Half::at(at), hints: hints(prompt) })
@@ -118,12 +115,23 @@ impl SearchReport {
     }
 }
 
-fn run(queries: &[(usize, &Query)], search: impl Fn(&str) -> Vec<String>) -> Vec<QueryReport> {
-    let report = |&(position, query): &(usize, &Query)| {
-        let find = |text: &str| {
-            let results = search(text);
-            Found { place: results.iter().position(|name| query.skills.contains(name)).map(|at| at + 1), results }
-        };
+impl SearchOutcome {
+    pub fn new(found: &[&Skill], right: &[String]) -> Self {
+        Self { results: names(found), place: found.iter().position(|it| right.contains(&it.name)).map(|at| at + 1) }
+    }
+
+    pub fn is_within(&self, places: usize) -> bool {
+        self.place.is_some_and(|place| place <= places)
+    }
+}
+
+pub fn names(skills: &[&Skill]) -> Vec<String> {
+    skills.iter().map(|skill| skill.name.clone()).collect()
+}
+
+fn run<'a>(queries: &[(usize, &LabelledQuery)], search: impl Fn(&str) -> Vec<&'a Skill>) -> Vec<QueryReport> {
+    let report = |&(position, query): &(usize, &LabelledQuery)| {
+        let find = |text: &str| SearchOutcome::new(&search(text), &query.skills);
         QueryReport {
             id: query.id.clone(),
             half: Half::at(position),
@@ -136,13 +144,13 @@ fn run(queries: &[(usize, &Query)], search: impl Fn(&str) -> Vec<String>) -> Vec
     queries.iter().map(report).collect()
 }
 
-fn hits(queries: &[QueryReport]) -> Halves<Hits> {
+fn hits(queries: &[QueryReport]) -> Halves<SearchFigures> {
     let measure = |queries: &[&QueryReport]| {
-        let within = |places: usize, form: fn(&QueryReport) -> &Option<Found>| {
+        let within = |places: usize, form: fn(&QueryReport) -> &Option<SearchOutcome>| {
             let asked = queries.iter().filter_map(|query| form(query).as_ref());
-            share(asked.map(|found| found.place.is_some_and(|place| place <= places)))
+            share(asked.map(|found| found.is_within(places)))
         };
-        Hits {
+        SearchFigures {
             keywords_hit1: within(1, |query| &query.keywords),
             keywords_hit5: within(RESULTS, |query| &query.keywords),
             task_hit1: within(1, |query| &query.task),

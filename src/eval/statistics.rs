@@ -13,7 +13,7 @@ pub struct Estimate {
     pub high: f64,
 }
 
-/// `None` where there is nothing to measure.
+/// An estimate, or `None` where there is nothing to measure.
 pub type Figure = Option<Estimate>;
 
 #[derive(Debug, Serialize)]
@@ -32,7 +32,7 @@ pub enum Half {
 }
 
 impl Half {
-    /// By a row's position in its file, from 0.
+    /// The half of the row at this position in its file, from 0.
     pub fn at(position: usize) -> Self {
         if position.is_multiple_of(2) { Self::Tuning } else { Self::HeldOut }
     }

@@ -1,68 +1,85 @@
-//! One case, taken through the product's pipeline up to the moment of choosing.
+//! One project, taken through the engine up to the moment of choosing.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use super::dataset::Case;
+use super::dataset::LabelledCase;
+use super::library::EvalLibrary;
+use super::own_labels;
 use crate::choose::job::SelectionJob;
 use crate::choose::request::SelectionRequest;
 use crate::engine::choose;
 use crate::engine::context::Engine;
 use crate::engine::saved::SavedState;
 use crate::model::Prompt;
-use crate::project::{self, Summary};
-use crate::rank::terms;
+use crate::policy::budget::Chosen;
+use crate::project::Summary;
+use crate::rank::{Stack, terms};
 
-/// A case's summary, which a [`Trial`] borrows.
-pub struct Project<'a> {
-    case: &'a Case,
+/// A case with its engine and its summary, which a [`Trial`] borrows.
+pub struct SummarisedCase<'a> {
+    case: &'a LabelledCase,
+    engine: Engine,
     summary: Summary,
     took: Duration,
 }
 
+/// A case whose selection request is ready.
 pub struct Trial<'a> {
-    pub case: &'a Case,
+    pub case: &'a LabelledCase,
+    pub engine: &'a Engine,
     pub summary: &'a Summary,
-    pub task: SelectionJob<'a>,
+    pub job: SelectionJob<'a>,
     pub request: SelectionRequest,
     pub prompt: Prompt,
-    /// Summarising and ranking.
+    /// How long summarising and ranking took.
     pub took: Duration,
 }
 
-impl<'a> Project<'a> {
-    pub fn read(case: &'a Case) -> Self {
+impl<'a> SummarisedCase<'a> {
+    pub fn read(case: &'a LabelledCase, library: &EvalLibrary) -> Self {
         let started = Instant::now();
-        Self { case, summary: project::summarise(&case.project), took: started.elapsed() }
+        let mut engine = library.engine.rooted_at(case.project.clone());
+        let mut summary = engine.summary();
+        if case.has_own_labels {
+            let labels = case.needs.iter().flat_map(|need| &need.skills).map(String::as_str).collect();
+            own_labels::remove_traces(&mut summary, &labels, &engine.catalog);
+            // A skill that AGENTS.md mentions would be named for that reason alone.
+            engine.reads_agent_notes = false;
+        }
+        Self { case, engine, summary, took: started.elapsed() }
     }
 }
 
 impl<'a> Trial<'a> {
-    /// As a first selection with default settings: no saved selection has a part in it.
-    pub fn new(project: &'a Project, engine: &'a Engine, instructions: &'a str) -> Self {
+    /// Prepares a first selection with default settings.
+    pub fn new(SummarisedCase { case, engine, summary, took }: &'a SummarisedCase, instructions: &'a str) -> Self {
         let started = Instant::now();
-        let mut task = choose::team_job(engine, &SavedState::default(), &project.summary);
-        task.instructions = instructions;
-        let took = project.took + started.elapsed();
-        let (request, prompt) = task.first_request(None);
-        Self { case: project.case, summary: &project.summary, task, request, prompt, took }
+        let mut job = choose::team_job(engine, &SavedState::default(), summary);
+        job.instructions = instructions;
+        let took = *took + started.elapsed();
+        let (request, prompt) = job.first_request(None);
+        Self { case, engine, summary, job, request, prompt, took }
     }
 
-    /// What a model is told about the project.
-    pub fn project_as_sent(&self) -> &str {
-        let user = self.request.user.trim_start_matches("<project>");
-        user.split("</project>").next().unwrap_or(user).trim()
+    /// The state that a session would find once this choice is saved.
+    pub fn state_after(&self, chosen: &Chosen) -> SavedState {
+        let mut state = SavedState::default();
+        state.selection.skills = chosen.skills.clone();
+        state.personal.over_budget = chosen.over_budget.clone();
+        state.personal.stack = Some(Stack::of_project(self.summary));
+        state
     }
 
     /// Whether the request's account of the project has any word of `subject`.
     pub fn request_mentions(&self, subject: &str) -> bool {
-        !stems(self.project_as_sent()).is_disjoint(&stems(subject))
+        !stems(&self.request.project).is_disjoint(&stems(subject))
     }
 
-    /// The same for the uncut summary and the technologies found in it, which is what the ranker works from.
+    /// Whether the whole summary, or a technology that the ranker found in it, has any word of `subject`.
     pub fn summary_mentions(&self, subject: &str) -> bool {
-        let known =
-            [self.summary.render_locally(usize::MAX)].into_iter().chain(self.task.ranking.stack()).collect::<Vec<_>>();
+        let known: Vec<_> =
+            [self.summary.render_locally(usize::MAX)].into_iter().chain(self.job.ranking.stack()).collect();
         !stems(&known.join("\n")).is_disjoint(&stems(subject))
     }
 }

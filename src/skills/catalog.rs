@@ -20,6 +20,8 @@ pub struct Catalog {
     pub roots: Vec<Root>,
     positions: FxHashMap<String, usize>,
     aliases: FxHashMap<String, usize>,
+    /// By name, the files of the skills whose `path` is only for show.
+    real_files: FxHashMap<String, PathBuf>,
 }
 
 impl Catalog {
@@ -63,6 +65,19 @@ impl Catalog {
         let mut catalog = Self { roots: self.roots.clone(), problems: self.problems.clone(), ..Self::default() };
         skills.into_iter().for_each(|skill| catalog.push(skill));
         catalog
+    }
+
+    /// The same skills, shown as a user's own in `folder`. Their files are still read from where they are.
+    pub fn as_if_installed_in(&self, folder: &str) -> Self {
+        let path = |skill: &Skill| format!("{folder}/{}/SKILL.md", skill.name).into();
+        let moved = self.skills.iter().map(|skill| Skill { path: path(skill), scope: Scope::User, ..skill.clone() });
+        let real_files = self.skills.iter().map(|skill| (skill.name.clone(), self.file_of(skill).to_owned()));
+        Self { real_files: real_files.collect(), ..self.with_skills(moved) }
+    }
+
+    /// The file to read a skill's text from.
+    pub fn file_of<'a>(&'a self, skill: &'a Skill) -> &'a Path {
+        self.real_files.get(&skill.name).unwrap_or(&skill.path)
     }
 
     pub fn get(&self, name: &str) -> Option<&Skill> {

@@ -23,5 +23,5 @@ pub fn in_text(catalog: &Catalog, text: &str) -> BTreeSet<usize> {
 
 /// The positions of the skills that a skill's file names.
 pub fn in_skill(catalog: &Catalog, skill: &Skill) -> BTreeSet<usize> {
-    in_text(catalog, &files::read_head(&skill.path, BODY_BYTES).unwrap_or_default().0)
+    in_text(catalog, &files::read_head(catalog.file_of(skill), BODY_BYTES).unwrap_or_default().0)
 }

@@ -1,7 +1,7 @@
 //! A table's shares as grouped bars, with their intervals as whiskers.
 
-use super::escape;
-use super::tables::{Row, Table, Unit};
+use super::escape::escape;
+use super::tables::{FigureRow, FigureTable, FigureUnit};
 use crate::eval::statistics::Estimate;
 
 const WIDTH: f64 = 900.0;
@@ -9,12 +9,12 @@ const LEFT: f64 = 40.0;
 const TOP: f64 = 26.0;
 const BASE: f64 = 226.0;
 const HEIGHT: f64 = 256.0;
-const BAR: f64 = 40.0;
+const BAR: f64 = 32.0;
 const GAP: f64 = 4.0;
 
-/// Empty where the table has no shares.
-pub fn figure(table: &Table) -> String {
-    let rows: Vec<&Row> = table.rows.iter().filter(|row| row.unit == Unit::Share).collect();
+/// The chart, which is empty if the table has no shares.
+pub fn figure(table: &FigureTable) -> String {
+    let rows: Vec<&FigureRow> = table.rows.iter().filter(|row| row.unit == FigureUnit::Share).collect();
     if rows.is_empty() {
         return String::new();
     }
@@ -23,7 +23,7 @@ pub fn figure(table: &Table) -> String {
         let middle = LEFT + (WIDTH - LEFT) * (at as f64 + 0.5) / rows.len() as f64;
         marks += &format!(r#"<text class="group" x="{middle:.1}" y="{}">{}</text>"#, BASE + 22.0, escape(row.label));
         for (series, (figure, name)) in row.figures.iter().zip(&table.contenders).enumerate() {
-            let x = middle + (series as f64 - 1.0) * (BAR + GAP);
+            let x = middle + (series as f64 - (row.figures.len() - 1) as f64 / 2.0) * (BAR + GAP);
             marks.extend(figure.map(|estimate| bar(series, name, x, estimate)));
         }
     }

@@ -1,23 +1,29 @@
 //! The report as one page that loads nothing and runs no script.
 
-use super::tables::{Table, Unit, losses};
-use super::{chart, escape};
-use crate::eval::report::{CaseReport, Miss, Selected};
+use super::chart;
+use super::escape::escape;
+use super::tables::{FigureTable, FigureUnit, losses};
+use crate::eval::conversation::{Breakdown, Conversation};
+use crate::eval::reach::{ReachReport, ReachedTask};
+use crate::eval::report::EvalReport;
 use crate::eval::score::Grade;
-use crate::eval::search::{Found, QueryReport};
+use crate::eval::search::{QueryReport, SearchOutcome, SearchReport};
+use crate::eval::selection::{CaseReport, GradedChoice, MissedNeed, SelectionReport};
 use crate::eval::statistics::Figure;
-use crate::eval::{Report, SearchReport, SelectionReport};
+use crate::eval::tasks::{TaskReport, TasksReport};
 use crate::text::{clip, counted, thousands};
 
 const STYLE: &str = include_str!("report.css");
 
-pub fn page(report: &Report) -> String {
+pub fn page(report: &EvalReport) -> String {
     let dataset = escape(&report.dataset);
     let failures = each(&report.failures, |failure| format!(r#"<p class="failure">{}</p>"#, escape(failure)));
     let tiles = each(&report.selection, tiles);
-    let figures = each(&report.selection, |it| overview(&Table::of_selection(it)))
-        + &each(&report.search, |it| overview(&Table::of_search(it)));
-    let details = each(&report.selection, cases) + &each(&report.search, queries);
+    let figures = each(&FigureTable::all_of(report), overview);
+    let details = each(&report.selection, cases)
+        + &each(&report.tasks, tasks)
+        + &each(&report.reach, conversations)
+        + &each(&report.search, queries);
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -38,7 +44,7 @@ pub fn page(report: &Report) -> String {
 }
 
 fn tiles(report: &SelectionReport) -> String {
-    let tile = |label: &str, unit: Unit, own: Figure, (baseline, other): (&str, Figure)| {
+    let tile = |label: &str, unit: FigureUnit, own: Figure, (baseline, other): (&str, Figure)| {
         each(own, |own| {
             let (own, other) = (unit.show(own.value), each(other, |it| format!("{baseline}: {}", unit.show(it.value))));
             format!(r#"<div>{label}<strong>{own}</strong><span class="quiet">{other}</span></div>"#)
@@ -46,17 +52,17 @@ fn tiles(report: &SelectionReport) -> String {
     };
     let (own, bm25, all) = (&report.figures.all, &report.bm25.all, &report.all_skills.all);
     let tiles = [
-        tile("F1", Unit::Share, own.f1, ("BM25", bm25.f1)),
-        tile("Shortlist recall", Unit::Share, own.shortlist_recall, ("BM25", bm25.shortlist_recall)),
-        tile("Skills listed", Unit::Mean, own.selected, ("all skills", all.selected)),
-        tile("Section tokens", Unit::Count, own.section_tokens, ("all skills", all.section_tokens)),
+        tile("F1", FigureUnit::Share, own.f1, ("BM25", bm25.f1)),
+        tile("Shortlist recall", FigureUnit::Share, own.shortlist_recall, ("BM25", bm25.shortlist_recall)),
+        tile("Skills listed", FigureUnit::Mean, own.selected, ("all skills", all.selected)),
+        tile("Section tokens", FigureUnit::Count, own.section_tokens, ("all skills", all.section_tokens)),
     ];
     format!(r#"<div class="tiles">{}</div>"#, tiles.concat())
 }
 
-fn overview(table: &Table) -> String {
-    let rows = table.rows.iter().map(|row| row.cells().map(|cell| escape(&cell)));
-    let numbers = grid("figures", table.header().each_ref().map(String::as_str), rows);
+fn overview(table: &FigureTable) -> String {
+    let rows = table.rows.iter().map(|row| row.cells().into_iter().map(|cell| escape(&cell)));
+    let numbers = grid("figures", table.header().iter().map(String::as_str), rows);
     heading(table.title, &table.subtitle) + &chart::figure(table) + &numbers
 }
 
@@ -77,12 +83,13 @@ fn case(case: &CaseReport) -> String {
         each((!case.misses.is_empty()).then_some(case.misses.len()), |it| chip("missed", &format!("{it} missed"))),
         each((counts.wrong > 0).then_some(counts.wrong), |it| chip("wrong", &format!("{it} wrong"))),
     ];
-    let miss = |Miss { need, skills, stage, shortlist_place }: &Miss| {
+    let miss = |MissedNeed { need, skills, stage, shortlist_place }: &MissedNeed| {
         let place = shortlist_place.map_or("not offered".to_owned(), |place| place.to_string());
         [escape(need), chip("missed", stage.label()), place, escape(&skills.join(", "))]
     };
-    let pick =
-        |Selected { name, why, grade }: &Selected| [escape(name), chip(grade.label(), grade.label()), escape(why)];
+    let pick = |GradedChoice { name, why, grade }: &GradedChoice| {
+        [escape(name), chip(grade.label(), grade.label()), escape(why)]
+    };
     let unservable = each((!case.unservable.is_empty()).then(|| case.unservable.join(", ")), |needs| {
         format!(r#"<p class="quiet">Not counted, as the library has no skill for them: {}</p>"#, escape(&needs))
     });
@@ -104,11 +111,43 @@ fn case(case: &CaseReport) -> String {
     )
 }
 
+fn tasks(report: &TasksReport) -> String {
+    let task = |task: &TaskReport| {
+        let level = match task {
+            _ if task.skills.is_empty() => chip("neutral", "needs none"),
+            _ if task.is_listed => chip("needed", "listed"),
+            _ if task.is_in_view => chip("needed", "named"),
+            _ => chip("missed", "searchable"),
+        };
+        [escape(&task.id), level, each(&task.keywords, found), graded(&task.hints, &task.skills)]
+    };
+    heading("Tasks", "How the model can learn of each task's skill")
+        + &grid("", ["Task", "Its skill is", "Place in a search", "Hints"], report.tasks.iter().map(task))
+}
+
+fn conversations(report: &ReachReport) -> String {
+    let side = |task: &ReachedTask, Conversation { read, searches, breakdown, .. }: &Conversation| {
+        let searches = each(searches, |query| format!(r#"<span class="quiet">search: {}</span> "#, escape(query)));
+        let breakdown = each(breakdown, |cause| match cause {
+            Breakdown::TooLong => chip("missed", "too long"),
+            Breakdown::UnusableReply => chip("missed", "no usable reply"),
+        });
+        searches + &graded(read, &task.skills) + &breakdown
+    };
+    let task = |task: &ReachedTask| [escape(&task.id), side(task, &task.skillsift), side(task, &task.all_skills)];
+    heading("Skills read", "What the model searched for and read")
+        + &grid("", ["Task", "With skillsift", "With all skills"], report.tasks.iter().map(task))
+}
+
+/// A chip for each name, coloured by whether it is right.
+fn graded(names: &[String], right: &[String]) -> String {
+    each(names, |name| chip(if right.contains(name) { Grade::Needed } else { Grade::Wrong }.label(), name))
+}
+
 fn queries(report: &SearchReport) -> String {
     let query = |query: &QueryReport| {
-        let hint =
-            |name: &String| chip(if query.skills.contains(name) { Grade::Needed } else { Grade::Wrong }.label(), name);
-        [escape(&query.id), each(&query.keywords, found), each(&query.task, found), each(&query.hints, hint)]
+        let hints = graded(&query.hints, &query.skills);
+        [escape(&query.id), each(&query.keywords, found), each(&query.task, found), hints]
     };
     let prompts = (report.hinted_prompts.iter())
         .map(|it| [escape(&clip(&it.prompt, 300)), each(&it.hints, |name| chip(Grade::Wrong.label(), name))]);
@@ -117,7 +156,7 @@ fn queries(report: &SearchReport) -> String {
         + &grid("", ["Ordinary prompt", "Needless hints"], prompts)
 }
 
-fn found(Found { results, place }: &Found) -> String {
+fn found(SearchOutcome { results, place }: &SearchOutcome) -> String {
     let instead = each(results.first(), |first| format!(r#"<span class="quiet">{}</span>"#, escape(first)));
     match place {
         Some(1) => chip("needed", "1"),
@@ -130,8 +169,12 @@ fn heading(title: &str, subtitle: &str) -> String {
     format!("<h2>{title}</h2>\n<p class=\"quiet\">{}</p>\n", escape(subtitle))
 }
 
-/// `header` is text and `rows` are markup. Empty without rows.
-fn grid<const N: usize>(class: &str, header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+/// A table whose `header` is text and whose `rows` are markup. It is empty without rows.
+fn grid<'a>(
+    class: &str,
+    header: impl IntoIterator<Item = &'a str>,
+    rows: impl Iterator<Item: IntoIterator<Item = String>>,
+) -> String {
     let rows = each(rows, |row| format!("<tr>{}</tr>\n", each(row, |cell| format!("<td>{cell}</td>"))));
     if rows.is_empty() {
         return rows;
