@@ -39,7 +39,7 @@ pub fn run(cli: &Cli, args: &EvalArgs) -> Result<Output> {
     if let Some(file) = args.export.as_ref().filter(|file| args.answers.iter().any(|it| is_same_file(it, file))) {
         return Err(Error::at(file, "holds answers, which --export would overwrite").next("Export to another file."));
     }
-    let (dataset, library) = open(cli.agent.unwrap_or(agents::ALL[0]), args, &places)?;
+    let (dataset, library) = open(cli.agent, args, &places)?;
     let instructions = args.prompt.as_deref().map_or(Ok(INSTRUCTIONS.to_owned()), read_instructions)?;
     let acceptable = dataset.cases.iter().flat_map(|case| &case.acceptable);
     let mut warnings =
@@ -105,11 +105,13 @@ pub fn run(cli: &Cli, args: &EvalArgs) -> Result<Output> {
 }
 
 /// Reads the labels, and the library that was named, else the dataset's own, else the person's.
-fn open(agent: &'static dyn Agent, args: &EvalArgs, places: &Places) -> Result<(Dataset, EvalLibrary)> {
+fn open(agent: Option<&'static dyn Agent>, args: &EvalArgs, places: &Places) -> Result<(Dataset, EvalLibrary)> {
     let mut folders = args.library.clone();
     if folders.is_empty() && Dataset::is_in(&args.dir) && !library::names_in(&args.dir).is_empty() {
         folders.push(args.dir.join("library"));
     }
+    // Figures on a given library must not depend on which agents the person has set up.
+    let agent = agent.unwrap_or_else(|| if folders.is_empty() { agents::default(places) } else { agents::ALL[0] });
     let mut library = match &folders[..] {
         [] => EvalLibrary::installed(agent, places)?,
         folders => EvalLibrary::of_folders(agent, &args.dir, folders)?,

@@ -68,7 +68,11 @@ impl<'a> AgentSetup<'a> {
         let instructions = INSTRUCTIONS.replace("{max_reads}", &MAX_READS_IN_A_TURN.to_string());
         let mut system = format!("{}\n\n{instructions}", format.render(section));
         if offers_search {
-            system = format!("{system}\n{}", SEARCH_TOOL.replace("{description}", for_model::SEARCH_TOOL.trim()));
+            let tool = for_model::search_tool(format.opening());
+            system += &format!(
+                "\n{}",
+                SEARCH_TOOL.replace("{description}", tool["description"].as_str().unwrap_or_default())
+            );
         }
         let in_view = [&section.listed[..], &section.named].concat();
         Self { id, system_tokens: tokens::count(&system), system, in_view, offers_search }
@@ -84,8 +88,9 @@ impl<'a> AgentSetup<'a> {
         let TaskSession { task, trial, state, .. } = session;
         // A task's own id might tell which kind of task it is.
         let subject = format!("{}.{}", task.project, self.id);
+        let opening = trial.engine.agent.opening();
         let mut user = tagged("project", &trial.request.project) + &tagged("message", &task.task);
-        user.extend(for_model::hint(hints).map(|hint| tagged("note", &hint)));
+        user.extend(for_model::hint(hints, opening).map(|hint| tagged("note", &hint)));
         let (mut shown, mut conversation) = ([&self.in_view, hints].concat(), Conversation::default());
         loop {
             let sent = self.system_tokens + tokens::count(&user);
@@ -98,7 +103,9 @@ impl<'a> AgentSetup<'a> {
                 return Ok(Conversation { breakdown: Some(Breakdown::UnusableReply), ..conversation });
             };
             for typed in calls.read.iter().flatten().take(MAX_READS_IN_A_TURN).map(|typed| typed.trim()) {
-                let meant = shown.iter().find(|skill| skill.name == typed || skill.path == Path::new(typed));
+                let meant = shown
+                    .iter()
+                    .find(|skill| skill.name == typed || skill.call_name() == typed || skill.path == Path::new(typed));
                 let is_new = |name: &String| !conversation.read.contains(name);
                 conversation.read.extend(meant.map(|skill| skill.name.clone()).filter(is_new));
             }
@@ -108,7 +115,7 @@ impl<'a> AgentSetup<'a> {
             };
             let found = search::for_model(trial.engine, state, &query);
             user += &tagged("your_search", &for_model::inline(&query));
-            user += &tagged("results", &for_model::search_results(&found));
+            user += &tagged("results", &for_model::search_results(&found, opening));
             shown.extend(found);
             conversation.searches.push(query);
             if conversation.searches.len() == MAX_SEARCHES {

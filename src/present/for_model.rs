@@ -19,7 +19,6 @@ macro_rules! worded_for {
     };
 }
 
-pub const SEARCH_TOOL: &str = include_str!("../../prompts/search-tool.md");
 const SEARCH_NOTHING: &str = include_str!("../../prompts/search-nothing.md");
 const SEARCHABLE: &str = include_str!("../../prompts/searchable-skills.md");
 /// Goes with any skill that has a path, for a model that opens the others by name.

@@ -70,7 +70,12 @@ impl Catalog {
     /// The same skills, shown as a user's own in `folder`. Their files are still read from where they are.
     pub fn as_if_installed_in(&self, folder: &str) -> Self {
         let path = |skill: &Skill| format!("{folder}/{}/SKILL.md", skill.name).into();
-        let moved = self.skills.iter().map(|skill| Skill { path: path(skill), scope: Scope::User, ..skill.clone() });
+        let moved = self.skills.iter().map(|skill| Skill {
+            path: path(skill),
+            scope: Scope::User,
+            is_extra: false,
+            ..skill.clone()
+        });
         let real_files = self.skills.iter().map(|skill| (skill.name.clone(), self.file_of(skill).to_owned()));
         Self { real_files: real_files.collect(), ..self.with_skills(moved) }
     }

@@ -124,7 +124,7 @@ fn an_export_leaves_out_what_is_answered_and_never_overwrites_answers() {
     write(tiny.file("first.jsonl"), lines(&[short, answer(&requests[1], "Sorry.")]));
     assert_eq!(tiny.export(&["--answers", "first.jsonl"]), requests[1..]);
     tiny.run(&["--answers", "first.jsonl", "--export", "./first.jsonl"]).fails(&["would overwrite"]);
-    tiny.run(&["--answers", "first.jsonl", "--model", "big"]).fails(&["cannot be used with --model"]);
+    tiny.run_with(&Server::new(fitting), &["--answers", "first.jsonl"]).fails(&["cannot be used with --model"]);
 
     write(tiny.file("second.jsonl"), lines(&[answer(&requests[1], &Response::answer(&[]))]));
     let both = ["--answers", "first.jsonl", "--answers", "second.jsonl"];

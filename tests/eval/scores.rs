@@ -13,7 +13,8 @@ const EVALS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/evals");
 fn the_shipped_set_meets_its_thresholds() {
     let thresholds = "--min-recall 0.9 --min-precision 0.88 --min-f1 0.9 --min-shortlist-recall 1 \
         --max-request-tokens 2000 --max-section-tokens 650 --min-hit1 0.87 --min-hit5 0.93 \
-        --min-right-hints 0.06 --max-needless-hints 0.01";
+        --min-right-hints 0.12 --max-needless-hints 0.01 --min-tasks-in-view 1 --min-project-hit1 0.89 \
+        --min-project-hit5 1 --max-other-stack-first 0.06 --min-project-hints 0.5 --max-wrong-hints 0";
     Sandbox::new().run(&["eval", EVALS].into_iter().chain(thresholds.split(' ')).collect::<Vec<_>>()).ok();
 }
 
