@@ -174,12 +174,14 @@ fn load(root: &Root, file: DiscoveredFile, parsed: Result<Frontmatter, String>) 
             if file.exclusion.is_none() =>
         {
             let folder = || path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+            let lacks_name = name.is_none() && root.called_by == CalledBy::FrontmatterAlone;
+            let manual_only = manual_only && !root.disregards_manual_only;
             let name = text::one_line(&name.map_or_else(folder, Into::into));
             let own = if root.called_by == CalledBy::Folder { text::one_line(&folder()) } else { name.clone() };
             let called = root.prefix.as_ref().map(|prefix| format!("{prefix}:{own}")).unwrap_or(own);
             let alias = (called != name).then_some(called);
             let strict_objection = strict_objection.filter(|_| root.source.read_by != ReadBy::LenientAgent);
-            let is_extra = root.source.read_by == ReadBy::Skillsift || strict_objection.is_some();
+            let is_extra = root.source.read_by == ReadBy::Skillsift || strict_objection.is_some() || lacks_name;
             let kinds = strict_objection.map(ProblemKind::Rescued).into_iter();
             let kinds = kinds.chain(oddities.into_iter().map(ProblemKind::Odd));
             let problems = kinds.map(|kind| problem(Some(&name), kind)).collect();

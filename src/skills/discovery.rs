@@ -19,18 +19,31 @@ pub struct Root {
     pub called_by: CalledBy,
     /// The agent calls the root's skills `PREFIX:NAME`.
     pub prefix: Option<String>,
+    /// Set for an agent that lists a skill even if it sets `disable-model-invocation`.
+    pub disregards_manual_only: bool,
 }
 
 /// Where an agent gets the name by which it calls a skill.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CalledBy {
     Frontmatter,
+    /// The agent skips a file whose frontmatter has no name.
+    FrontmatterAlone,
     Folder,
 }
 
 impl Root {
     pub fn new(path: PathBuf, source: &'static Source, scope: Scope) -> Self {
-        Self { path, source, scope, pack: None, boundary: None, called_by: CalledBy::Frontmatter, prefix: None }
+        Self {
+            path,
+            source,
+            scope,
+            pack: None,
+            boundary: None,
+            called_by: CalledBy::Frontmatter,
+            prefix: None,
+            disregards_manual_only: false,
+        }
     }
 }
 

@@ -46,6 +46,10 @@ pub struct Walk<'a> {
     pub max_depth: Option<usize>,
     /// Set for an agent that pays no heed to `.gitignore` and its like.
     pub disregards_ignore_files: bool,
+    /// Set for an agent that also looks for skills inside a skill's folder.
+    pub finds_nested_skills: bool,
+    /// Set for an agent that also looks in folders such as `.curated`.
+    pub enters_dot_folders: bool,
 }
 
 struct FolderEntry {
@@ -125,7 +129,7 @@ impl Walk<'_> {
     }
 
     fn visit(&self, folder: &OpenFolder, entry: &FolderEntry, link_targets: &Mutex<FxHashSet<PathBuf>>) -> Visit {
-        if entry.name.as_encoded_bytes().starts_with(b".") || entry.name == "node_modules" {
+        if self.passes_over(entry) {
             return Visit::Nothing;
         }
         let (at, kind) = match self.locate(&folder.at, entry) {
@@ -167,6 +171,7 @@ impl Walk<'_> {
         if let Some(Ok((file, kind))) = named("SKILL.md").map(|entry| self.locate(&at, entry))
             && kind.is_file()
             && rules.hiding(&file.path, false).is_none()
+            && !(self.finds_nested_skills && self.has_skill_below(&at.path, &entries, depth))
         {
             return Visit::File(file);
         }
@@ -175,6 +180,21 @@ impl Walk<'_> {
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         Visit::Folder(Box::new(OpenFolder { at, entries, rules, depth }))
+    }
+
+    fn passes_over(&self, entry: &FolderEntry) -> bool {
+        let is_hidden = entry.name.as_encoded_bytes().starts_with(b".") && !self.enters_dot_folders;
+        is_hidden || entry.name == ".git" || entry.name == "node_modules"
+    }
+
+    /// Few skills hold others. Looking ahead lets the rest be read in parallel, and keeps their files out of the problems.
+    fn has_skill_below(&self, folder: &Path, entries: &[FolderEntry], depth: usize) -> bool {
+        let has_skill = |inner: PathBuf| {
+            let entries = list(&inner).unwrap_or_default();
+            entries.iter().any(|entry| entry.name == "SKILL.md") || self.has_skill_below(&inner, &entries, depth + 1)
+        };
+        let folders = entries.iter().filter(|entry| entry.kind.is_dir() && !self.passes_over(entry));
+        depth < MAX_DEPTH && folders.map(|entry| folder.join(&entry.name)).any(has_skill)
     }
 
     fn locate(&self, folder: &Location, entry: &FolderEntry) -> Result<(Location, FileType), String> {
