@@ -67,7 +67,7 @@ impl Session {
 
     /// Prepares a turn. The result is `None` where the agent's own list is to stay as it is.
     pub fn turn<'a>(&mut self, engine: &'a Engine, state: &SavedState, prompt: &UserPrompt) -> Option<Turn<'a>> {
-        if state.filtering == Filtering::Off {
+        if state.filtering == Filtering::Off || engine.catalog.skills.is_empty() {
             return None;
         }
         let section = self.section(engine, state);
@@ -102,6 +102,15 @@ impl Session {
         let mentioned = mentions::in_skill(&engine.catalog, skill).into_iter().map(|at| &engine.catalog.skills[at]);
         let is_hidden = |other: &&Skill| other.name != skill.name && rules.allow(other) && !listed.contains(other);
         mentioned.filter(is_hidden).take(MAX_MENTIONED).collect()
+    }
+
+    /// Starts from the list of the session that this one was forked from, so that the model's cache still holds.
+    pub fn inherit_list(&mut self, engine: &Engine, parent_id: &str) {
+        if !self.has_begun() {
+            let before = self.memory.clone();
+            self.memory.list = SessionFile::new(&engine.places, parent_id).read().list;
+            self.save_if_changed(&before);
+        }
     }
 
     /// Counts these skills as hinted already, for a session that was forked from another.

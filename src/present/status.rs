@@ -39,10 +39,15 @@ impl<'a> Overview<'a> {
     }
 }
 
-/// `7 of 1,200 listed (llm), saving ~136,000 tokens per request`
-pub fn headline(audience: Audience, state: &SavedState, overview: &Overview) -> String {
-    let engine = audience.engine;
-    let (origin, is_chosen) = match state.origin() {
+/// `7 of 1,200 listed (llm)`
+pub fn counts(audience: Audience, state: &SavedState, overview: &Overview) -> String {
+    let (listed, all) = (thousands(overview.listed.len()), thousands(audience.engine.catalog.skills.len()));
+    format!("{listed} of {all} listed ({})", origin(state).0)
+}
+
+/// Where the selection came from, and whether that was a choice.
+fn origin(state: &SavedState) -> (&'static str, bool) {
+    match state.origin() {
         _ if state.filtering == Filtering::Off => ("off", false),
         Some(Origin::Llm) if state.selection.inherited => ("pi-context-skills", true),
         Some(Origin::Llm) => ("llm", true),
@@ -51,9 +56,12 @@ pub fn headline(audience: Audience, state: &SavedState, overview: &Overview) -> 
         Some(Origin::Failed) => ("failed", false),
         None if state.filtering == Filtering::NoProject => ("not a project", false),
         _ => ("nothing chosen yet", false),
-    };
-    let (listed, all) = (thousands(overview.listed.len()), thousands(engine.catalog.skills.len()));
-    let counts = format!("{listed} of {all} listed ({origin})");
+    }
+}
+
+/// `7 of 1,200 listed (llm), saving ~136,000 tokens per request`
+pub fn headline(audience: Audience, state: &SavedState, overview: &Overview) -> String {
+    let (engine, counts, (_, is_chosen)) = (audience.engine, counts(audience, state, overview), origin(state));
     if !is_chosen || !engine.agent.describes_every_skill() {
         return counts;
     }

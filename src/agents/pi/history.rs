@@ -14,6 +14,7 @@ use crate::{clock, files};
 
 /// A longer line is an image or a tool's long output, and is skipped.
 const MAX_LINE_BYTES: u64 = 1 << 20;
+const MAX_HEADER_BYTES: u64 = 16 << 10;
 const MAX_USES: usize = 1_000;
 const INVOCATION: &str = "<skill name=\"";
 
@@ -28,6 +29,12 @@ pub fn session_files(places: &Places) -> Vec<PathBuf> {
         .flat_map(children)
         .filter(|file| file.extension().is_some_and(|it| it == "jsonl") && file.is_file())
         .collect()
+}
+
+/// The id of the session that a file holds.
+pub fn session_id(path: &Path) -> Option<String> {
+    let (head, _) = files::read_head(path, MAX_HEADER_BYTES).ok()?;
+    Some(serde_json::from_str::<Value>(head.lines().next()?).ok()?["id"].as_str()?.to_owned())
 }
 
 pub fn read(path: &Path) -> Option<PastSession> {

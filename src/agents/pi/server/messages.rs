@@ -13,10 +13,13 @@ use crate::text;
 const TAG: &str = "[Context-Skills] ";
 const STATUS_COLUMNS: usize = 80 - TAG.len();
 
-/// Print and JSON modes hear only of trouble.
+/// Print and JSON modes hear only of trouble. Plain notices in a row go as one, since the TUI would show only the last.
 pub fn notify(session: &PiSession, notices: impl IntoIterator<Item = Notice>) {
-    for notice in notices.into_iter().filter(|notice| session.is_interactive() || notice.level != Urgency::Info) {
-        session.peer.notify("notice", json!(notice.level.of(tagged(&notice.text))));
+    let heard: Vec<Notice> =
+        notices.into_iter().filter(|notice| session.is_interactive() || notice.level != Urgency::Info).collect();
+    for row in heard.chunk_by(|one, next| one.level == Urgency::Info && next.level == Urgency::Info) {
+        let lines: Vec<&str> = row.iter().map(|notice| &*notice.text).collect();
+        session.peer.notify("notice", json!(row[0].level.of(tagged(&lines.join("\n")))));
     }
 }
 
@@ -35,8 +38,9 @@ pub fn show_status(session: &PiSession) {
         return;
     }
     let mut shown = session.shown_status.lock().expect("a panic ends the server");
-    // This is read before the files, which a selection saves before it ends.
+    // These are read before the files, which a selection saves before it ends.
     let choosing = session.activity().choosing.clone();
+    let is_checking = session.activity().checks > 0;
     let (engine, state) = read_and_report(session);
     let audience = audience(&engine);
     let sent = session.memory().sent(&engine, &state);
@@ -48,7 +52,8 @@ pub fn show_status(session: &PiSession) {
     let failure = session.activity().failure.clone().filter(|_| !state.has_final_selection());
     let text = match (choosing, state.faults.first().or(failure.as_ref())) {
         (Some(step), _) => format!("{step}…"),
-        (None, Some(failure)) => format!("{} listed. {}", overview.listed.len(), failure.cause),
+        (None, Some(failure)) => format!("{}: {}", status::counts(audience, &state, &overview), failure.cause),
+        (None, None) if is_checking => format!("{}, checking for more…", status::counts(audience, &state, &overview)),
         (None, None) => status::line(audience, &state, &overview, STATUS_COLUMNS),
     };
     let status = Status { text: tagged(&console::truncate_str(&text::one_line(&text), STATUS_COLUMNS, "…")), widget };

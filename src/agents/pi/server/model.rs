@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::peer::Peer;
-use super::wire::ActiveModel;
+use super::wire::{ActiveModel, ModelCall};
 use crate::agents::pi::reply::{self, known};
 use crate::model::{Answer, Model, ModelError, Prompt, Reply};
 
@@ -45,7 +45,7 @@ impl Model for SessionModel {
 
 impl SessionModel {
     async fn call(&self, prompt: &Prompt, max_tokens: Option<usize>) -> Result<Reply, ModelError> {
-        let params = json!({ "system": prompt.system, "user": prompt.user, "maxTokens": max_tokens });
+        let params = json!(ModelCall { system: &prompt.system, user: &prompt.user, max_tokens });
         let message = self.peer.clone().call("model", params).await;
         reply::parse(&message.map_err(|said| ModelError::from_text(&said))?)
     }

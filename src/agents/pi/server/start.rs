@@ -9,14 +9,14 @@ use super::messages::{self, notify};
 use super::state::{PiSession, audience};
 use super::wire::{Mode, Question};
 use crate::agents::agent::Trust;
-use crate::engine::choose::{self, Outcome};
+use crate::engine::choose::{self, ChoiceFailure, Outcome};
 use crate::engine::context::Engine;
-use crate::engine::{edit, session, usage};
+use crate::engine::{edit, session, update, usage};
 use crate::model::block_on;
 use crate::policy::levels::Filtering;
 use crate::policy::when_to_choose::{Action, Target, Trigger};
 use crate::present::choice;
-use crate::present::notices::{self, Urgency};
+use crate::present::notices::{self, Notice, Urgency};
 use crate::present::status::{self, Overview};
 
 /// Does the quick part at once and the rest on threads. After that it does nothing until the library changes.
@@ -31,29 +31,41 @@ pub fn start(session: &Arc<PiSession>) {
         return messages::show_status(session);
     }
     let engine = settle_trust(session, engine);
-    let (learner, settings) = (engine.clone(), state.clone());
-    thread::spawn(move || usage::learn_from_history(&learner, &settings));
+    if state.filtering == Filtering::On {
+        let (learner, settings) = (engine.clone(), state.clone());
+        thread::spawn(move || usage::learn_from_history(&learner, &settings));
+    }
 
     let trigger = Trigger::Session { may_update: session.is_interactive() };
     let action = session.with_chooser(|chooser| choose::plan(&engine, &state, trigger, chooser));
     let target = match action {
+        Action::Choose { target: Target::Personal, backend } if update::is_up_to_date(&engine, &state, backend) => None,
         Action::Choose { target, .. } if session.activity().failure.is_none() => Some(target),
         _ => None,
     };
     // Where nobody watches, a personal choice is made only for want of any other, so the prompt waits for it too.
     let holds_prompt = target.is_some_and(|target| target == Target::Team || !session.is_interactive());
+    session.activity().checks += usize::from(target.is_some() && !holds_prompt);
     messages::set_choosing(session, holds_prompt.then(|| "Choosing skills".to_owned()));
+    let mut announcement = None;
     if session.is_interactive() {
         let audience = audience(&engine);
         let sentence = || Urgency::Info.of(status::sentence(audience, &state, &Overview::of_state(audience, &state)));
-        notify(session, (target == Some(Target::Personal)).then(sentence));
-        notify(session, notices::of_new_skills(audience, &session::take_announcements(&engine, &state)));
+        let has_selection = matches!(action, Action::Choose { target: Target::Personal, .. });
+        announcement = notices::of_new_skills(audience, &session::take_announcements(&engine, &state));
+        notify(session, has_selection.then(sentence).into_iter().chain(announcement.clone()));
     }
     session::begin(&engine, &state);
-    if target.is_some() {
-        let session = session.clone();
-        thread::spawn(move || run_choice(&session, &engine, trigger, holds_prompt));
-    }
+    let session = session.clone();
+    thread::spawn(move || {
+        if !holds_prompt {
+            // The first prompt needs it for hints.
+            engine.index();
+        }
+        if target.is_some() {
+            run_choice(&session, &engine, trigger, holds_prompt, announcement);
+        }
+    });
 }
 
 /// Asks about the project's skills that Pi did not ask about, or says that they are withheld.
@@ -78,21 +90,25 @@ fn settle_trust(session: &PiSession, engine: Engine) -> Engine {
     session.engine()
 }
 
-fn run_choice(session: &PiSession, engine: &Engine, trigger: Trigger, holds_prompt: bool) {
+/// `announcement` is what the start said of new skills.
+fn run_choice(
+    session: &PiSession,
+    engine: &Engine,
+    trigger: Trigger,
+    holds_prompt: bool,
+    announcement: Option<Notice>,
+) {
     let progress = |step| {
         if holds_prompt {
             messages::set_choosing(session, Some(choice::step(&step)));
         }
     };
-    if !holds_prompt {
-        // The first prompt needs it for hints.
-        engine.index();
-    }
     let report = session.with_chooser(|chooser| block_on(choose::choose(engine, trigger, chooser, &progress)));
     let has_begun = session.memory().has_begun();
-    let (notices, failure) = match report {
+    let (mut notices, failure) = match report {
         Ok(report) => {
             let failure = match &report.outcome {
+                Outcome::Failed(Target::Team, ChoiceFailure::Model { error, .. }) => Some(error.clone().into()),
                 Outcome::Failed(Target::Team, failure) => Some(choice::failure(audience(engine), failure)),
                 _ => None,
             };
@@ -100,7 +116,16 @@ fn run_choice(session: &PiSession, engine: &Engine, trigger: Trigger, holds_prom
         }
         Err(error) => (vec![Urgency::Warning.of(&error)], Some(error)),
     };
+    // The TUI writes a notice over the one just before it, and the announcement is made only once.
+    let overwrites =
+        session.mode == Mode::Tui && !has_begun && notices.first().is_some_and(|it| it.level == Urgency::Info);
+    notices.splice(..0, announcement.filter(|_| overwrites));
     notify(session, notices);
     session.activity().failure = failure;
-    if holds_prompt { messages::set_choosing(session, None) } else { messages::show_status(session) }
+    if holds_prompt {
+        messages::set_choosing(session, None);
+    } else {
+        session.activity().checks -= 1;
+        messages::show_status(session);
+    }
 }

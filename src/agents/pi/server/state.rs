@@ -9,7 +9,7 @@ use super::peer::Peer;
 use super::wire::{ActiveModel, Mode, OpenParams, Status};
 use crate::agents::agent::{Agent, Trust};
 use crate::agents::pi::loaded::{self, LoadedSkill};
-use crate::agents::pi::trust;
+use crate::agents::pi::{history, trust};
 use crate::engine::choose::Chooser;
 use crate::engine::context::Engine;
 use crate::engine::session::Session;
@@ -56,6 +56,8 @@ pub struct Activity {
     pub has_started: bool,
     /// What a running selection is doing.
     pub choosing: Option<String>,
+    /// How many checks for a personal update are running. No prompt waits for them.
+    pub checks: usize,
     /// Why this session's selection failed.
     pub failure: Option<Error>,
     pub has_prompted: bool,
@@ -89,6 +91,9 @@ impl PiSession {
         };
         engine.reads_agent_notes = !params.no_context_files;
         let mut memory = Session::open(&engine, &params.session_id);
+        if let Some(parent) = params.parent_file.as_deref().and_then(history::session_id) {
+            memory.inherit_list(&engine, &parent);
+        }
         memory.inherit_hints(params.hinted);
         let (on_disk, is_dormant) = (engine.catalog.clone(), params.no_skills);
         Ok(Self {

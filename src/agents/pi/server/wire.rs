@@ -53,6 +53,8 @@ pub struct OpenParams {
     #[serde(rename = "version")]
     _version: String,
     pub session_id: String,
+    /// The file of the session that this one was forked from.
+    pub parent_file: Option<PathBuf>,
     pub cwd: PathBuf,
     pub mode: Mode,
     /// A program has made this session through Pi's SDK, so the command line says nothing about it.
@@ -135,6 +137,15 @@ pub struct Status {
 }
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelCall<'a> {
+    pub system: &'a str,
+    pub user: &'a str,
+    /// `None` leaves the limit to Pi.
+    pub max_tokens: Option<usize>,
+}
+
+#[derive(Debug, Serialize)]
 pub struct Question {
     pub title: String,
     pub text: String,
@@ -201,3 +212,7 @@ pub struct Completion {
     pub label: String,
     pub description: String,
 }
+
+#[cfg(test)]
+#[path = "../../../../tests/pi/wire/samples.rs"]
+mod tests;
