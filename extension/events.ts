@@ -42,7 +42,9 @@ export function register(pi: ExtensionAPI): void {
 
   pi.on("session_shutdown", () => link?.close());
 
-  pi.on("input", async ({ text, images }) => {
+  pi.on("input", async ({ text, images }, ctx) => {
+    // A program that never calls `bindExtensions` gets no `session_start`.
+    link ??= new Link(pi, ctx);
     const expanded = text.startsWith("/skill:") ? await link?.request("expand", { text }) : undefined;
     return expanded ? { action: "transform", text: expanded, images } : undefined;
   });

@@ -1,6 +1,13 @@
 import { fileURLToPath } from "node:url";
 import type { Flags } from "./protocol.ts";
 
+/** Marks the session of Pi's own command. It is global because Pi loads the extension anew for each session. */
+export const MAIN_SESSION = Symbol.for("skillsift.main-session");
+
+export function hasMainSession(): boolean {
+  return MAIN_SESSION in globalThis;
+}
+
 /** Whether this process is Pi's own command, as opposed to a program that uses Pi's SDK. */
 export function isPiCommand(): boolean {
   return /^pi(-rpc)?$/.test(process.title);

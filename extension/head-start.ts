@@ -1,5 +1,5 @@
 import { findBinary } from "./binary.ts";
-import { isPiCommand, piFlags } from "./flags.ts";
+import { hasMainSession, isPiCommand, piFlags } from "./flags.ts";
 import { Server } from "./server.ts";
 
 /** Pi also loads extensions for runs that start no session. */
@@ -12,7 +12,8 @@ const UNCLAIMED_MS = 30_000;
 export function headStart(): () => Server | undefined {
   let server: Server | undefined;
   try {
-    const binary = isPiCommand() && !piFlags(process.argv).noSkills ? findBinary() : undefined;
+    const isWanted = isPiCommand() && !hasMainSession() && !piFlags(process.argv).noSkills;
+    const binary = isWanted ? findBinary() : undefined;
     server = binary ? new Server(binary) : undefined;
   } catch {
     // The session tries again, and can say what went wrong.

@@ -1,6 +1,7 @@
+import { registerSessionResourceCleanup } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext, Skill } from "@earendil-works/pi-coding-agent";
 import { findBinary, howToMend, VERSION } from "./binary.ts";
-import { isPiCommand, piFlags } from "./flags.ts";
+import { hasMainSession, isPiCommand, MAIN_SESSION, piFlags } from "./flags.ts";
 import { fromCommands, fromRun, haveSamePaths } from "./host-skills.ts";
 import type { Hint, HostFacts, Opening, Question, Requests, SkillEntry, Status } from "./protocol.ts";
 import { report } from "./report.ts";
@@ -9,8 +10,6 @@ import { Crash, Server } from "./server.ts";
 export const HINT_TYPE = "skillsift-hint";
 const STATUS_KEY = "skillsift";
 const MAX_RESTARTS = 3;
-/** Marks the session of Pi's own command. It is global because Pi loads this module anew for each session. */
-const MAIN_SESSION = Symbol.for("skillsift.main-session");
 
 interface Connection {
   server: Server;
@@ -27,6 +26,7 @@ export class Link {
   hasGivenUp = false;
   readonly #pi: ExtensionAPI;
   readonly #ctx: ExtensionContext;
+  readonly #stopWatching: () => void;
   #connection: Connection | undefined;
   /** The last run's skills, which unlike Pi's commands show what other extensions add and take out. */
   #loaded: Skill[] | undefined;
@@ -37,8 +37,13 @@ export class Link {
   constructor(pi: ExtensionAPI, ctx: ExtensionContext) {
     this.#pi = pi;
     this.#ctx = ctx;
-    this.isEmbedded = !isPiCommand() || (!ctx.hasUI && MAIN_SESSION in globalThis);
+    this.isEmbedded = !isPiCommand() || (!ctx.hasUI && hasMainSession());
     if (!this.isEmbedded) Reflect.set(globalThis, MAIN_SESSION, this);
+    // When a program disposes of its session, Pi sends no event.
+    const id = ctx.sessionManager.getSessionId();
+    this.#stopWatching = registerSessionResourceCleanup((disposed) => {
+      if (this.isEmbedded && disposed === id) this.close();
+    });
   }
 
   /** Opens the session, on a server that is running already if there is one. */
@@ -76,6 +81,7 @@ export class Link {
   close(): void {
     if (Reflect.get(globalThis, MAIN_SESSION) === this) Reflect.deleteProperty(globalThis, MAIN_SESSION);
     this.#isOver = true;
+    this.#stopWatching();
     this.#connection?.server.end(new Error("the session ended"));
     this.#connection = undefined;
   }
@@ -126,6 +132,7 @@ export class Link {
     );
     return {
       version: VERSION,
+      parentFile: this.#ctx.sessionManager.getHeader()?.parentSession,
       cwd: this.#ctx.cwd,
       sessionId: this.#ctx.sessionManager.getSessionId(),
       mode: this.#ctx.mode === "tui" || this.#ctx.mode === "rpc" ? this.#ctx.mode : "headless",

@@ -66,8 +66,8 @@ class Picker implements Component, Focusable {
     const before = this.#filter.getValue();
     this.#filter.handleInput(data);
     if (this.#filter.getValue() === before) return;
-    // Going on with the filter shows that the space was typed as text, so its toggle is taken back.
-    if (last === "space after text") {
+    // Going on with the filter, or deleting the space, shows that it was typed as text, so its toggle is taken back.
+    if (last === "space after text" && (this.#filter.getValue() || matchesKey(data, "backspace"))) {
       this.#send({ kind: "toggle" });
       this.#filter.setValue("");
       for (const typed of [`${before} `, data]) this.#filter.handleInput(typed);

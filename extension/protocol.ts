@@ -39,6 +39,8 @@ export interface Flags {
 export interface Opening extends Flags {
   version: string;
   sessionId: string;
+  /** The file of the session that this one was forked from. */
+  parentFile: string | undefined;
   cwd: string;
   mode: "tui" | "rpc" | "headless";
   embedded: boolean;

@@ -1,4 +1,4 @@
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, VERSION } from "@earendil-works/pi-coding-agent";
 import { report } from "./report.ts";
 
 /** Earlier versions let some runs bypass the filter, or keep an old list in the request. */
@@ -6,16 +6,11 @@ const OLDEST_PI = "1.2.0";
 const ROLL_CALL = "skillsift:roll-call";
 
 export default async function skillsift(pi: ExtensionAPI): Promise<void> {
-  // Imported here because the oldest versions know Pi's packages by other names.
-  const version = await import("@earendil-works/pi-coding-agent").then(
-    (host) => host.VERSION,
-    () => "",
-  );
-  if (isSupported(version)) {
+  if (isSupported(VERSION)) {
     if (isFirstCopy(pi)) (await import("./events.ts")).register(pi);
     return;
   }
-  const text = `skillsift needs Pi ${OLDEST_PI} or later, and this is ${version || "older"}. Update Pi; until then every skill is listed.`;
+  const text = `skillsift needs Pi ${OLDEST_PI} or later, and this is ${VERSION}. Update Pi; until then every skill is listed.`;
   pi.on("session_start", (_event, ctx) => report(ctx, { level: "warning", text: `[Context-Skills] ${text}` }));
 }
 
