@@ -8,6 +8,7 @@ import { RpcSession } from "./support/rpc.ts";
 import { BINARY, REPO, Sandbox, until, withSelection } from "./support/sandbox.ts";
 
 const PIS_OWN = ["django-views", "rust-style", "sourdough"];
+const FAST_CLOCK = "const every = setInterval; globalThis.setInterval = (tick, ms) => every(tick, ms / 20);";
 const isAlive = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout);
 
 function script(box, path, body) {
@@ -35,6 +36,7 @@ for (const [fault, body, cause] of [
     const box = await withSelection(t);
     box.env.SKILLSIFT_BIN = join(box.root, "fake");
     if (body) script(box, box.env.SKILLSIFT_BIN, body);
+    if (fault === "hangs") box.extensions.unshift(box.extension("fast-clock", FAST_CLOCK));
     const { code, stderr } = await box.pi("-p", "first", "second");
     assert.equal(code, 0);
     assert.deepEqual(box.model.turns.map(listed), [PIS_OWN, PIS_OWN]);

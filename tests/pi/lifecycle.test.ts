@@ -73,10 +73,7 @@ test("installed twice, one copy runs", async (t) => {
   const pi = new RpcSession(box);
   await pi.prompt("hello");
   assert.match(await pi.skills("why sourdough"), /sourdough is/);
-  assert.deepEqual(
-    pi.statuses.filter((status) => !status.includes("1 of 4")),
-    [],
-  );
+  assert.deepEqual(new Set(pi.statuses.map((status) => status.match(/\d+ of \d+/)?.[0])), new Set(["1 of 4"]));
 });
 
 test("in the TUI, a slow extension's skills take part in the first selection, and /reload keeps it", async (t) => {

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { choosing, listed, textOf } from "./support/model.ts";
-import { Sandbox } from "./support/sandbox.ts";
+import { choosing, listed, type Reply, textOf } from "./support/model.ts";
+import { RpcSession } from "./support/rpc.ts";
+import { Sandbox, until } from "./support/sandbox.ts";
 
 const withoutSection = (system) => system.replace(/<skills>[\s\S]*<\/skills>\n\n/, "");
 const userText = (request) => textOf(request.body.messages.find(({ role }) => role === "user").content);
@@ -117,12 +118,12 @@ test("with no skills, with --no-skills and outside a project, nothing is sent or
 test("--no-context-files keeps AGENTS.md out of the selection request too", async (t) => {
   const box = await Sandbox.create(t);
   box.library();
-  box.write(join(box.project, "AGENTS.md"), "The rival is Zenith.");
+  box.write(join(box.project, "AGENTS.md"), "We deploy with Terraform.");
   for (const flags of [[], ["--no-context-files"], ["-nc"]]) {
     rmSync(box.selectionFile, { force: true });
     await box.pi(...flags, "-p", "hello");
   }
-  const sent = box.model.selections.map(({ body }) => JSON.stringify(body).includes("Zenith"));
+  const sent = box.model.selections.map(({ body }) => /terraform/i.test(JSON.stringify(body)));
   assert.deepEqual(sent, [true, false, false]);
 });
 
@@ -195,8 +196,14 @@ test("a local or inherited selection is replaced by the model's, and a manual on
 test("sessions that start together make one selection request", async (t) => {
   const box = await Sandbox.create(t);
   box.library();
-  box.model.onSelection = () => new Promise((resolve) => setTimeout(resolve, 1_500, choosing("rust-style")));
-  await Promise.all([1, 2, 3].map(() => box.pi("-p", "hello")));
+  const answer = Promise.withResolvers<Reply>();
+  box.model.onSelection = () => answer.promise;
+  const printed = box.pi("-p", "hello");
+  await until(() => box.model.selections.length);
+  const others = [new RpcSession(box), new RpcSession(box)];
+  for (const pi of others) await pi.status(/Waiting for another process/);
+  answer.resolve(choosing("rust-style"));
+  await Promise.all([printed, ...others.map((pi) => pi.prompt("hello"))]);
   assert.equal(box.model.selections.length, 1);
   assert.deepEqual(box.model.turns.map(listed), [["rust-style"], ["rust-style"], ["rust-style"]]);
 });

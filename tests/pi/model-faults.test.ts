@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { choosing, listed, never } from "./support/model.ts";
@@ -14,12 +14,7 @@ const replyLimit = ({ body }) => body.max_completion_tokens ?? body.max_tokens;
 const backEnds = {
   "the Pi host": (box) => box.pi("-p", "hello"),
   "the pi command": (box) => {
-    const script = `#!/bin/sh\nexec ${box
-      .piCommand()
-      .map((word) => `'${word}'`)
-      .join(" ")} "$@"\n`;
-    chmodSync(box.write(join(box.root, "bin/pi"), script), 0o755);
-    box.env.PATH += `:${join(box.root, "bin")}`;
+    box.installPi();
     return box.cli("select");
   },
 };
@@ -54,9 +49,9 @@ for (const [name, select] of Object.entries(backEnds)) {
       assert.ok(second > first || first === 16_000);
     });
 
-    test("leaves room for the answer in an 8,192-token window, half of which Pi keeps back", async (t) => {
+    test("leaves room for the answer in a 6,656-token window, most of which Pi keeps back", async (t) => {
       const box = await withLibrary(t, 150);
-      box.defineModel({ contextWindow: 8_192, maxTokens: 2_048 });
+      box.defineModel({ contextWindow: 6_656, maxTokens: 2_048 });
       box.model.onSelection = (request) =>
         replyLimit(request) < 500
           ? { text: "{", finishReason: "length", replyTokens: replyLimit(request) }
@@ -85,7 +80,7 @@ for (const [name, select] of Object.entries(backEnds)) {
     });
 
     test("shrinks a request that the server refuses or cuts", async (t) => {
-      const refusal = JSON.stringify({ error: { message: "This model's maximum context length is 4096 tokens." } });
+      const refusal = JSON.stringify({ error: { message: "This model's maximum context length is 2048 tokens." } });
       for (const first of [
         { status: 400, raw: refusal },
         { ...choosing("sourdough"), promptTokens: 2_048 },
@@ -123,7 +118,7 @@ test("after a failure Pi works with pins alone, and the next session tries again
   box.settings({ always: ["sourdough"] });
   box.model.onSelection = () => ({ status: 402, raw: "out of credit" });
   const pi = new RpcSession(box);
-  await pi.status(/402.*out of credit.*1 of 4 listed \(failed\)/);
+  await pi.status(/1 of 4 listed \(failed\): 402 out of credit$/);
   await pi.prompt("hello");
   assert.deepEqual(listed(box.model.turns[0]), ["sourdough"]);
   assert.deepEqual(box.selection(), { version: 2, selectionMethod: "failed", skills: [], added: [], removed: [] });
@@ -142,7 +137,9 @@ test("without a model the status says so, and `selector` can let the local ranke
   rmSync(join(box.agentDir, "models.json"));
   await new RpcSession(box).status(/Pi has no model/);
   box.settings({ selector: "model-or-local" });
-  await new RpcSession(box).status(/1 of 4 listed \(local\).*rust-style/);
+  const pi = new RpcSession(box);
+  await pi.status(/1 of 4 listed \(local\)/);
+  await pi.notice(/1 of 4 listed \(local\).*: rust-style\n/);
 });
 
 test("a selection file with conflict markers is reported once, left alone, and used once mended", async (t) => {

@@ -10,6 +10,7 @@ test("selection starts before any prompt, and the status follows it", async (t) 
   const box = await Sandbox.create(t);
   box.library();
   box.skill("house-rules", undefined, join(box.project, ".claude/skills"));
+  box.trust(true);
   const answer = Promise.withResolvers();
   box.model.onSelection = () => answer.promise;
   const pi = new RpcSession(box);
@@ -21,10 +22,9 @@ test("selection starts before any prompt, and the status follows it", async (t) 
   await pi.prompt("again");
   assert.deepEqual(listed(box.model.turns[0]), ["house-rules", "pdf-forms", "rust-style"]);
   assert.equal(box.model.turns[1].system, box.model.turns[0].system);
-  const status =
-    /3 of 5 listed \(llm\), saving ~\d+ tokens per request: rust-style, pdf-forms.*\.claude\/skills: house-rules/;
+  const status = /3 of 5 listed \(llm\), saving ~\d+ tokens per request$/;
   await pi.status(status);
-  await pi.notice(/Change it with \/skills/);
+  await pi.notice(/per request: rust-style, pdf-forms, house-rules\n.*Change this with `\/skills edit`/);
 
   await pi.request({ type: "new_session" });
   await pi.prompt("in a new session");

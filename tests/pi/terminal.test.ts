@@ -68,8 +68,8 @@ test("a space between two words of the filter changes no skill", async (t) => {
   await pi.shows(/1 of 5 listed/);
   await pi.submit("/skills");
   await pi.shows(/type to filter/);
-  pi.press(..."rust", "Space", ..."async", "Space");
-  await pi.shows(/2 of 5 listed .* 1 unsaved change\n > rust async/);
+  pi.press(..."rust", "Space", ..."tokio", "Space");
+  await pi.shows(/2 of 5 listed .* 1 unsaved change\n > rust tokio/);
   pi.press("Enter");
   await pi.shows(/Now listed: tokio-tasks/);
   assert.deepEqual([box.selection().added, box.selection().removed], [["tokio-tasks"], []]);

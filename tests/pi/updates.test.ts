@@ -2,16 +2,15 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { choosing, listed } from "./support/model.ts";
 import { RpcSession } from "./support/rpc.ts";
 import { Sandbox, until } from "./support/sandbox.ts";
 
-/** A whole session, with time for a background request that should not come. */
-async function quietSession(box) {
+/** A whole session, to the end of its background check. */
+async function quietSession(box: Sandbox): Promise<RpcSession> {
   const pi = new RpcSession(box);
   await pi.prompt("hello");
-  await sleep(1_500);
+  await pi.idle();
   await pi.close();
   return pi;
 }
@@ -49,6 +48,7 @@ test("an update never delays a prompt, and after one it waits for the next sessi
   const pi = new RpcSession(box);
   await until(() => box.model.selections.length);
   await pi.prompt("first");
+  await pi.status(/1 of 4 listed \(llm\), checking for more…$/);
   answer.resolve(choosing("rust-style"));
   await pi.notice(/from the next session: rust-style/);
   await pi.prompt("second");
@@ -76,7 +76,8 @@ test("a fitting skill or a new framework costs one request; an irrelevant skill 
   box.model.onSelection = () => choosing("django-views");
   await new RpcSession(box).notice(/Added for you: django-views/);
   await quietSession(box);
-  assert.deepEqual(listed(box.model.turns.at(-1)), ["django-views", "rust-style", "tokio-tasks"]);
+  assert.deepEqual(listed(box.model.turns.at(-1)), ["django-views", "knitting", "rust-style", "tokio-tasks"]);
+  assert.match((await box.cli("why", "knitting")).stdout, /new|installed/);
   assert.equal(box.model.selections.length, 3);
 });
 
@@ -109,27 +110,29 @@ test("with `model-or-local` the local ranker makes the update that the model fai
   await new RpcSession(box).notice(/Added for you: rust-style/);
 });
 
-test("the project's own skills go to the model once they are too many to list", async (t) => {
+test("the project's own skills are listed outside `maxSkills`, and cost no request", async (t) => {
   const box = await Sandbox.create(t);
-  const own = (name) => box.skill(name, "Our way of doing it.", join(box.project, ".claude/skills"));
+  const own = (name: string) => box.skill(name, "Our way of doing it.", join(box.project, ".claude/skills"));
   box.library();
+  box.trust(true);
   box.settings({ maxSkills: 2 });
   ["house-a", "house-b"].forEach(own);
   box.model.onSelection = () => choosing("rust-style");
   await box.pi("-p", "hello");
   own("house-c");
-  box.model.onSelection = () => choosing("house-a");
-  await new RpcSession(box).notice(/Added for you: house-a/);
   await quietSession(box);
-  assert.equal(box.model.selections.length, 2);
+  assert.deepEqual(listed(box.model.turns[1]), ["house-a", "house-b", "house-c", "rust-style"]);
+  assert.equal(box.model.selections.length, 1);
 });
 
-test("a fitting skill that was pinned during the selection is considered once it is not", async (t) => {
+test("a pin leaves no hole in the team's selection", async (t) => {
   const box = await Sandbox.create(t);
   box.library();
   box.settings({ always: ["rust-style"] });
-  await box.pi("-p", "hello");
-  box.settings({});
   box.model.onSelection = () => choosing("rust-style");
-  await new RpcSession(box).notice(/Added for you: rust-style/);
+  await box.pi("-p", "hello");
+  assert.deepEqual(box.selection().skills, [{ name: "rust-style", why: "Fits rust-style" }]);
+  box.settings({});
+  await quietSession(box);
+  assert.deepEqual([listed(box.model.turns[1]), box.model.selections.length], [["rust-style"], 1]);
 });

@@ -41,6 +41,11 @@ export class RpcSession {
     return this.#until(() => this.statuses.slice(-1).find((status) => pattern.test(status)));
   }
 
+  /** Waits until no selection or background check is running. A status ends in an ellipsis while one is. */
+  idle(): Promise<string> {
+    return this.status(/[^…]$/);
+  }
+
   async request(command: object): Promise<any> {
     const id = `request-${this.#nextId++}`;
     this.#send({ id, ...command });

@@ -1,5 +1,5 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from "node:child_process";
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -10,7 +10,11 @@ import { ScriptedModel } from "./model.ts";
 export const REPO = join(import.meta.dirname, "../../..");
 export const BINARY = process.env.SKILLSIFT_BIN ?? join(REPO, "target/debug/skillsift");
 export const KEY = "plain-secret-of-the-provider";
-const PI = process.env.PI_UNDER_TEST ?? join(REPO, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+export const PI_PACKAGE = join(REPO, "node_modules/@earendil-works/pi-coding-agent");
+const PI = process.env.PI_UNDER_TEST ?? join(PI_PACKAGE, "dist/bundle/cli.js");
+
+/** Only keeps a failing test from hanging. */
+const LIFETIME_MS = 300_000;
 
 export interface Finished {
   code: number | null;
@@ -34,6 +38,7 @@ export class Sandbox {
     SKILLSIFT_BIN: BINARY,
   };
   cwd = this.project;
+  runtime = process.execPath;
   piScript = PI;
   /** What Pi loads with `-e`, in order. */
   extensions = [REPO];
@@ -94,6 +99,32 @@ export class Sandbox {
     return this.write(join(root, name, "SKILL.md"), text);
   }
 
+  /** Writes another extension, whose factory has this body. */
+  extension(name: string, body: string): string {
+    return this.write(join(this.root, `${name}.js`), `export default async (pi) => { ${body} };`);
+  }
+
+  /** Runs real Git in the working directory, and gives what it printed. */
+  git(...args: string[]): string {
+    const author = ["-c", "user.name=Test", "-c", "user.email=test@example.test"];
+    const env = { ...this.env, GIT_CONFIG_NOSYSTEM: "1" };
+    return execFileSync("git", [...author, ...args], { cwd: this.cwd, env, encoding: "utf8", stdio: "pipe" });
+  }
+
+  /** Makes the project a real repository, with all its files committed. */
+  commitAll(): void {
+    this.git("init", "--quiet");
+    this.git("add", "--all");
+    this.git("commit", "--quiet", "--message", "Work");
+  }
+
+  /** Puts a `pi` command on the PATH. */
+  installPi(): void {
+    const words = this.piCommand().map((word) => `'${word}'`);
+    chmodSync(this.write(join(this.root, "bin/pi"), `#!/bin/sh\nexec ${words.join(" ")} "$@"\n`), 0o755);
+    this.env.PATH += `${delimiter}${join(this.root, "bin")}`;
+  }
+
   /** Four skills, of which one fits the project. */
   library(): void {
     this.skill("rust-style", "Idiomatic Rust, with ownership, errors and traits.");
@@ -112,11 +143,11 @@ export class Sandbox {
   }
 
   piCommand(...args: string[]): string[] {
-    return [process.execPath, this.piScript, ...this.extensions.flatMap((path) => ["-e", path]), ...args];
+    return [this.runtime, this.piScript, ...this.extensions.flatMap((path) => ["-e", path]), ...args];
   }
 
   spawn([program = "", ...args]: string[]): ChildProcessWithoutNullStreams {
-    const child = spawn(program, args, { cwd: this.cwd, env: this.env });
+    const child = spawn(program, args, { cwd: this.cwd, env: this.env, timeout: LIFETIME_MS, killSignal: "SIGKILL" });
     child.stdout.setEncoding("utf8");
     child.stderr.setEncoding("utf8");
     this.onDispose(() => child.kill("SIGKILL"));
