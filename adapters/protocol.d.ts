@@ -6,6 +6,7 @@ export type Event =
   | { event: "prompt"; text: string }
   | { event: "search"; query: string }
   | { event: "used"; name?: string; path?: string; command?: string }
+  | { event: "mayRead"; path: string }
   | { event: "command"; text: string };
 
 export type Reply = { text: string } | { error: string } | { timedOut: true };
@@ -25,5 +26,7 @@ export interface Response {
   /** `null` means that there is nothing to add or to change. */
   text: string | null;
   searchTool: { name: string; description: string; parameters: object } | null;
+  /** The list that the model was given is out of date. */
+  isListStale: boolean;
   notices: { level: "info" | "warning" | "error"; text: string }[];
 }

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::model::Model;
 use crate::places::Places;
 use crate::policy::section::ListFormat;
+use crate::skills::Catalog;
 use crate::skills::discovery::DiscoveredFiles;
 
 /// A coding agent: where it finds skills, whom it trusts, how it lists skills and how its model is asked.
@@ -29,6 +30,11 @@ pub trait Agent: ListFormat {
 
     /// Other programs' folders of skills that exist, and that this agent does not read.
     fn unread_roots(&self, _places: &Places) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The names of the skills that the agent's own list shows to be switched off, in a way that no file tells.
+    fn left_out(&self, _catalog: &Catalog, _list: &str) -> Vec<String> {
         Vec::new()
     }
 

@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod bridge;
+pub mod claude;
 pub mod mcp;
 pub mod pi;
 pub mod setup;
@@ -11,7 +12,7 @@ use agent::Agent;
 
 use crate::places::Places;
 
-pub static ALL: [&dyn Agent; 1] = [&pi::Pi];
+pub static ALL: [&dyn Agent; 2] = [&pi::Pi, &claude::ClaudeCode];
 
 pub fn named(id: &str) -> Option<&'static dyn Agent> {
     ALL.into_iter().find(|agent| agent.id() == id)

@@ -61,7 +61,8 @@ impl Session {
         Some(Section { listed, named, searchable: sent.searchable })
     }
 
-    fn section<'a>(&self, engine: &'a Engine, state: &SavedState) -> Section<'a> {
+    /// What the model has been given, else what it would be given now.
+    pub fn section<'a>(&self, engine: &'a Engine, state: &SavedState) -> Section<'a> {
         self.sent(engine, state).unwrap_or_else(|| Listing::new(engine, state).section())
     }
 
@@ -111,6 +112,18 @@ impl Session {
             self.memory.list = SessionFile::new(&engine.places, parent_id).read().list;
             self.save_if_changed(&before);
         }
+    }
+
+    /// Notes the skills that the agent has turned out not to offer in this session.
+    pub fn leave_out(&mut self, names: Vec<String>) {
+        let before = self.memory.clone();
+        self.memory.left_out.extend(names);
+        self.save_if_changed(&before);
+    }
+
+    pub fn without_left_out(&self, engine: Engine) -> Engine {
+        let offered = engine.catalog.skills.iter().filter(|skill| !self.memory.left_out.contains(&skill.name)).cloned();
+        if self.memory.left_out.is_empty() { engine } else { engine.with_catalog(engine.catalog.with_skills(offered)) }
     }
 
     /// Counts these skills as hinted already, for a session that was forked from another.

@@ -22,7 +22,7 @@ macro_rules! worded_for {
 const SEARCH_NOTHING: &str = include_str!("../../prompts/search-nothing.md");
 const SEARCHABLE: &str = include_str!("../../prompts/searchable-skills.md");
 /// Goes with any skill that has a path, for a model that opens the others by name.
-const SKILLS_WITH_PATHS: &str = include_str!("../../prompts/by-name/skills-with-paths.md");
+pub const SKILLS_WITH_PATHS: &str = include_str!("../../prompts/by-name/skills-with-paths.md");
 
 pub const NAMES_OPEN: &str = "<more_skills>";
 pub const NAMES_CLOSE: &str = "</more_skills>";

@@ -170,9 +170,18 @@ fn load(root: &Root, file: DiscoveredFile, parsed: Result<Frontmatter, String>) 
         Problem { name: name.map_or(unnamed.name, text::one_line), ..unnamed }
     };
     let (name, kind) = match parsed {
-        Ok(Frontmatter { name, description: Some(description), manual_only, strict_objection, oddities })
-            if file.exclusion.is_none() =>
-        {
+        Ok(Frontmatter { name, waits_for_paths: true, .. }) if root.heeds_triggers => {
+            (name, ProblemKind::Skipped("it has `paths`, so the agent lists it when a matching file is read".into()))
+        }
+        Ok(Frontmatter {
+            name,
+            description: Some(description),
+            manual_only,
+            when_to_use,
+            strict_objection,
+            oddities,
+            ..
+        }) if file.exclusion.is_none() => {
             let folder = || path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
             let lacks_name = name.is_none() && root.called_by == CalledBy::FrontmatterAlone;
             let manual_only = manual_only && !root.disregards_manual_only;
@@ -185,7 +194,8 @@ fn load(root: &Root, file: DiscoveredFile, parsed: Result<Frontmatter, String>) 
             let kinds = strict_objection.map(ProblemKind::Rescued).into_iter();
             let kinds = kinds.chain(oddities.into_iter().map(ProblemKind::Odd));
             let problems = kinds.map(|kind| problem(Some(&name), kind)).collect();
-            let description = text::inert(&description).into_owned();
+            let when = when_to_use.filter(|_| root.heeds_triggers).map(|when| format!(" - {when}")).unwrap_or_default();
+            let description = text::inert(&(description + &when)).into_owned();
             let pack = root.pack.clone().or_else(|| packs::of_folder(&root.path, &path));
             let (source, scope) = (root.source, root.scope);
             let skill =

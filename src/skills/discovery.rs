@@ -21,6 +21,8 @@ pub struct Root {
     pub prefix: Option<String>,
     /// Set for an agent that lists a skill even if it sets `disable-model-invocation`.
     pub disregards_manual_only: bool,
+    /// The agent heeds `when_to_use` and `paths` in the frontmatter.
+    pub heeds_triggers: bool,
 }
 
 /// Where an agent gets the name by which it calls a skill.
@@ -43,6 +45,7 @@ impl Root {
             called_by: CalledBy::Frontmatter,
             prefix: None,
             disregards_manual_only: false,
+            heeds_triggers: false,
         }
     }
 }

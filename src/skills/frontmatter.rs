@@ -17,6 +17,10 @@ pub struct Frontmatter {
     pub name: Option<String>,
     pub description: Option<String>,
     pub manual_only: bool,
+    /// `when_to_use`, which some agents add to the description.
+    pub when_to_use: Option<String>,
+    /// The skill has `paths`, so some agents offer it only once a matching file has been read.
+    pub waits_for_paths: bool,
     /// Why a strict reader would drop a file that could be read here all the same.
     pub strict_objection: Option<String>,
     /// What is valid, but may surprise the file's author.
@@ -71,7 +75,16 @@ pub fn parse(text: &str) -> Result<Frontmatter, String> {
     ];
     let oddities = oddities.into_iter().filter(|(applies, _)| *applies).map(|(_, what)| what.to_owned()).collect();
     let manual_only = fields["disable-model-invocation"] == true;
-    Ok(Frontmatter { name, description, manual_only, strict_objection, oddities })
+    let waits_for_paths = text_of("paths").is_some() || fields["paths"].as_array().is_some_and(|it| !it.is_empty());
+    Ok(Frontmatter {
+        name,
+        description,
+        manual_only,
+        when_to_use: text_of("when_to_use"),
+        waits_for_paths,
+        strict_objection,
+        oddities,
+    })
 }
 
 /// What follows the frontmatter.

@@ -19,6 +19,8 @@ pub struct SessionMemory {
     pub list: Option<SentList>,
     /// The skills that a hint or a note has pointed to.
     pub hinted: BTreeSet<String>,
+    /// The installed skills that the agent does not offer in this session.
+    pub left_out: BTreeSet<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -16,6 +16,7 @@ use crate::policy::when_to_choose::{Action, Trigger};
 use crate::present::for_model;
 use crate::present::notices::{self, Notice, Urgency};
 use crate::present::output::Audience;
+use crate::skills::Skill;
 
 const WIDTH: usize = 100;
 
@@ -33,12 +34,22 @@ impl HookSession {
         let places = Places::from_env(folder)?;
         let (root, trust) = (Engine::find_root(&places), agent.trust(&places));
         let engine = Engine::at(agent, places, root, trust);
+        let engine = Session::open(&engine, id).without_left_out(engine);
         let state = SavedState::read_despite_faults(&engine);
         Ok(Self { engine, state, id: id.to_owned(), program: format!("skillsift --agent {}", agent.id()) })
     }
 
     pub fn audience(&self) -> Audience<'_> {
         Audience { engine: &self.engine, program: &self.program, json: false, width: WIDTH }
+    }
+
+    /// Takes the skills that the agent's first list leaves out from the catalog, for the rest of the session.
+    pub fn heed(&mut self, list: &str) {
+        let mut memory = self.memory();
+        if !memory.has_begun() {
+            memory.leave_out(self.engine.agent.left_out(&self.engine.catalog, list));
+            self.engine = memory.without_left_out(self.engine.clone());
+        }
     }
 
     /// Chooses if that is due, and returns what to tell the person. A session that has its list already does nothing.
@@ -72,6 +83,25 @@ impl HookSession {
     pub fn section(&self) -> Option<Section<'_>> {
         let prompt = UserPrompt { text: "", invokes_a_skill: false, can_open_skills: true };
         self.memory().turn(&self.engine, &self.state, &prompt).map(|turn| turn.section)
+    }
+
+    pub fn has_hidden_skills(&self) -> bool {
+        self.state.filtering == Filtering::On && self.memory().section(&self.engine, &self.state).hidden() > 0
+    }
+
+    /// Whether a rule, the selection or the library has changed since the model was given its list.
+    pub fn is_list_stale(&self) -> bool {
+        let memory = self.memory();
+        memory.has_begun() && memory.sent(&self.engine, &self.state).is_none()
+    }
+
+    /// The skill that this file is part of, among those that only skillsift has found and that are not off.
+    pub fn further_skill_holding(&self, file: &Path) -> Option<&Skill> {
+        let (file, rules) = (dunce::canonicalize(file).ok()?, self.state.rules(&self.engine));
+        let holds =
+            |it: &Skill| dunce::canonicalize(it.folder().unwrap_or(&it.path)).is_ok_and(|at| file.starts_with(at));
+        let mut further = self.engine.catalog.skills.iter().filter(|skill| skill.is_extra && rules.allow(skill));
+        further.find(|skill| holds(skill)).filter(|_| self.state.filtering != Filtering::Off)
     }
 
     /// The hint for a person's prompt, if it earns one.

@@ -56,6 +56,7 @@ fn respond(
     let only_text = |text| BridgeResponse { text, ..BridgeResponse::default() };
     Ok(match request.event {
         BridgeEvent::List { original } => {
+            session.heed(&original);
             let mut notices = model.run(session.start(chooser))?;
             let outdated = format!("The adapter is from skillsift {}. Run `skillsift setup` again.", request.version);
             notices.extend((request.version != env!("CARGO_PKG_VERSION")).then(|| Urgency::Warning.of(outdated)));
@@ -69,10 +70,17 @@ fn respond(
                 text: section.and_then(|it| rewrite(session, &original, &it)),
                 search_tool,
                 notices,
+                is_list_stale: false,
             }
         }
         BridgeEvent::CatchUp => BridgeResponse { notices: model.run(session.catch_up(chooser))?, ..only_text(None) },
-        BridgeEvent::Prompt { text } => only_text(session.hint(&text)),
+        BridgeEvent::Prompt { text } => BridgeResponse {
+            // A resumed session may have its list already, and so not ask for one.
+            search_tool: session.has_hidden_skills().then(|| for_model::search_tool(session.engine.agent.opening())),
+            is_list_stale: session.is_list_stale(),
+            ..only_text(session.hint(&text))
+        },
+        BridgeEvent::MayRead { path } => only_text(session.further_skill_holding(&path).map(|it| it.name.clone())),
         BridgeEvent::Search { query } => only_text(Some(session.search(&query))),
         BridgeEvent::Used { name, path, command } => {
             let mut references = SkillReference::in_command(&command.unwrap_or_default());

@@ -43,6 +43,10 @@ pub enum BridgeEvent {
         path: Option<PathBuf>,
         command: Option<String>,
     },
+    /// The agent is about to ask whether the model may read a file. The result is the skill that it belongs to, if any.
+    MayRead {
+        path: PathBuf,
+    },
     Command {
         text: String,
     },
@@ -65,6 +69,8 @@ pub struct BridgeResponse {
     pub text: Option<String>,
     /// The search tool, with a list that has hidden skills.
     pub search_tool: Option<Value>,
+    /// The list that the model was given is out of date. It is for an agent that stores its list.
+    pub is_list_stale: bool,
     pub notices: Vec<Notice>,
 }
 

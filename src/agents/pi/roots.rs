@@ -6,7 +6,7 @@ use super::patterns::{Patterns, is_glob, is_override};
 use super::settings::PiSettings;
 use super::{packages, sources};
 use crate::agents::agent::Trust;
-use crate::files;
+use crate::agents::claude;
 use crate::places::{self, Places};
 use crate::project::repository_root;
 use crate::skills::Scope;
@@ -33,7 +33,7 @@ pub fn discover(places: &Places, project: &Path, trust: Trust) -> DiscoveredFile
             .for_each(|folder| files.withhold(&folder.join("skills")));
     }
 
-    files.add(Root::new(claude_folder(places).join("skills"), &sources::CLAUDE, Scope::User));
+    files.add(Root::new(claude::settings::folder(places).join("skills"), &sources::CLAUDE, Scope::User));
     files.add_skill_paths(&places.skill_paths);
     let top = repository.as_deref().filter(|top| !places.real_home().starts_with(top)).unwrap_or(project);
     for folder in up_to(places, Some(top)) {
@@ -49,16 +49,9 @@ pub fn discover(places: &Places, project: &Path, trust: Trust) -> DiscoveredFile
 
 /// The folders of Claude Code's plugins and of Codex that hold skills.
 pub fn of_other_agents(places: &Places) -> Vec<PathBuf> {
-    let installed = files::read_json(&claude_folder(places).join("plugins/installed_plugins.json")).unwrap_or_default();
-    let installs =
-        installed["plugins"].as_object().into_iter().flat_map(|all| all.values().filter_map(|it| it.as_array()));
-    let plugins = installs.flatten().filter_map(|install| Some(PathBuf::from(install["installPath"].as_str()?)));
-    let folders = plugins.chain([places.folder_from_env("CODEX_HOME", ".codex")]).map(|folder| folder.join("skills"));
+    let plugins = claude::plugins::installed(places).into_iter().flat_map(|plugin| plugin.skill_folders);
+    let folders = plugins.chain([places.folder_from_env("CODEX_HOME", ".codex").join("skills")]);
     folders.filter(|folder| !Walk::default().run(folder).files.is_empty()).collect()
-}
-
-fn claude_folder(places: &Places) -> PathBuf {
-    places.folder_from_env("CLAUDE_CONFIG_DIR", ".claude")
 }
 
 /// The working directory and the folders above it, up to `top` if there is one, without the home folder.
