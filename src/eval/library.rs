@@ -41,7 +41,7 @@ impl EvalLibrary {
     /// Reads the skills that the person has installed for every project.
     pub fn installed(agent: &'static dyn Agent, places: &Places) -> Result<Self> {
         let scratch = scratch_folder()?;
-        let catalog = discover(agent, places, scratch.path(), scratch.path());
+        let catalog = discover(agent, places, (scratch.path(), Trust::Untrusted), &scratch);
         Ok(Self::new(agent, format!("your {} library", agent.name()), catalog, scratch))
     }
 
@@ -49,7 +49,7 @@ impl EvalLibrary {
     pub fn with_skills_from(self, places: &Places, wanted: &[(&Path, &BTreeSet<String>)]) -> Self {
         let mut skills = self.catalog.skills.clone();
         for (project, names) in wanted {
-            let there = discover(self.engine.agent, places, project, self.scratch.path()).skills;
+            let there = discover(self.engine.agent, places, (project, Trust::Trusted), &self.scratch).skills;
             // Only these skills would have a pack from the lock file, which would give them away.
             skills.extend(there.into_iter().filter(|it| names.contains(&it.name)).map(|it| Skill { pack: None, ..it }));
         }
@@ -132,8 +132,8 @@ fn scratch_folder() -> Result<TempDir> {
     tempfile::tempdir().map_err(|cause| Error::new(format!("Cannot make a temporary folder: {cause}")))
 }
 
-/// The skills that the agent has in a project.
-fn discover(agent: &'static dyn Agent, places: &Places, project: &Path, cache_dir: &Path) -> Catalog {
-    let places = Places { cwd: project.to_owned(), cache_dir: cache_dir.to_owned(), ..places.clone() };
-    Engine::without_skills(agent, places, project.to_owned(), Trust::Trusted).discover()
+/// The skills that the agent has in a project. An untrusted project adds none of its own.
+fn discover(agent: &'static dyn Agent, places: &Places, (project, trust): (&Path, Trust), cache: &TempDir) -> Catalog {
+    let places = Places { cwd: project.to_owned(), cache_dir: cache.path().to_owned(), ..places.clone() };
+    Engine::without_skills(agent, places, project.to_owned(), trust).discover()
 }
