@@ -28,8 +28,8 @@ const MAX_REPLY_TOKENS: usize = 1_500;
 const MAX_BRACES_TRIED: usize = 50;
 
 /// What an agent tells its model before any task.
-pub struct AgentSetup<'a> {
-    /// The word for this setup in the ids of requests.
+pub struct AgentBriefing<'a> {
+    /// The word for this side in the ids of requests.
     id: &'static str,
     system: String,
     system_tokens: usize,
@@ -63,7 +63,7 @@ struct ToolCalls {
     search: Option<String>,
 }
 
-impl<'a> AgentSetup<'a> {
+impl<'a> AgentBriefing<'a> {
     pub fn new(id: &'static str, format: &dyn ListFormat, section: &Section<'a>, offers_search: bool) -> Self {
         let instructions = INSTRUCTIONS.replace("{max_reads}", &MAX_READS_IN_A_TURN.to_string());
         let mut system = format!("{}\n\n{instructions}", format.render(section));

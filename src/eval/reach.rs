@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::answerer::{Answerer, Unanswered};
 use super::batch::BatchRequest;
-use super::conversation::{AgentSetup, Breakdown, Conversation};
+use super::conversation::{AgentBriefing, Breakdown, Conversation};
 use super::library::EvalLibrary;
 use super::selection::UnscoredCase;
 use super::statistics::{Figure, Half, Halves, estimate, ratio, share};
@@ -61,10 +61,10 @@ impl ReachReport {
     pub fn new(library: &EvalLibrary, answerer: &Answerer, sessions: &[TaskSession], finished: &dyn Fn()) -> Self {
         let agent = library.engine.agent;
         let everything =
-            &AgentSetup::new("all", agent, &Section::of_listed(&library.usable().collect::<Vec<_>>()), false);
+            &AgentBriefing::new("all", agent, &Section::of_listed(&library.usable().collect::<Vec<_>>()), false);
         let jobs = sessions.iter().map(|session| async move {
             let turn = &session.turn;
-            let sifted = AgentSetup::new("sift", agent, &turn.section, turn.offers_search);
+            let sifted = AgentBriefing::new("sift", agent, &turn.section, turn.offers_search);
             (sifted.converse(answerer, session, &turn.hints).await, everything.converse(answerer, session, &[]).await)
         });
         let (mut tasks, mut unscored, mut unanswered) = (Vec::new(), Vec::new(), BTreeMap::new());
