@@ -1,7 +1,7 @@
 /** The part of Claude Code's interface for mods that skillsift uses. */
 
 export interface Host {
-  session: { id(): Promise<string>; root(): Promise<string>; model(): Promise<string> };
+  session: { id(): Promise<string>; root(): Promise<string>; model(): Promise<string>; turns(): Promise<number> };
   process: {
     run(
       argv: string[],
@@ -22,6 +22,7 @@ export interface Host {
     >;
   };
   tool: {
+    list(): Promise<{ name: string }[]>;
     register(tool: { name: string; description: string; inputSchema: object; isDeferred: boolean }): Promise<unknown>;
   };
   command: {

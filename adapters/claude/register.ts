@@ -11,7 +11,9 @@ const NAMES = /\n<more_skills>\n.*/s;
 
 /** Claude Code stores our listing in the place of its own, which is kept here. */
 const ownListings = new Map<string, string>();
+let hasStarted = false;
 let hasFailed = false;
+let canOpenSkills = false;
 let hasSearchTool = false;
 let hasCaughtUp = false;
 
@@ -55,6 +57,15 @@ async function apply($: Host, response: Response): Promise<Response> {
   return response;
 }
 
+/**
+ * Reports a prompt, and returns its hint. A resumed session reports an empty one at once, or its model would be told
+ * that the search tool is gone.
+ */
+async function announce($: Host, text = ""): Promise<string | null | undefined> {
+  canOpenSkills ||= (await $.tool.list()).some(({ name }) => name === "Skill");
+  return canOpenSkills ? (await send($, { event: "prompt", text }))?.text : null;
+}
+
 /** A resumed session has only our listing, so every name is put back in it. */
 async function withEverySkill($: Host, listing: string): Promise<string> {
   if (!NAMES.test(listing)) return listing;
@@ -75,18 +86,19 @@ export function register(on: On): void {
       description,
       argumentHint: "[list | add NAME | remove NAME | help]",
     });
+    hasStarted = true;
+    if (await $.session.turns()) await announce($);
     return next(event);
   });
 
-  // A resumed session would be told that its search tool is gone, were that registered only with the first prompt.
-  on("classic.SessionStart", { source: ["resume", "fork"] }, async ($, event, next) => {
-    await send($, { event: "prompt", text: "" });
+  // This is for `/resume`. At a start it comes before a tool can be registered.
+  on("classic.SessionStart", { source: "resume" }, async ($, event, next) => {
+    if (hasStarted) await announce($);
     return next(event);
   });
 
   on("prompt.submit", async ($, event, next) => {
-    const text = event.command || event.isMeta ? "" : event.text;
-    const hint = (await send($, { event: "prompt", text }))?.text;
+    const hint = await announce($, event.command || event.isMeta ? "" : event.text);
     return next(hint ? { ...event, context: [...(event.context ?? []), hint] } : event);
   });
 

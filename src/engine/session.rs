@@ -61,8 +61,7 @@ impl Session {
         Some(Section { listed, named, searchable: sent.searchable })
     }
 
-    /// What the model has been given, else what it would be given now.
-    pub fn section<'a>(&self, engine: &'a Engine, state: &SavedState) -> Section<'a> {
+    fn section<'a>(&self, engine: &'a Engine, state: &SavedState) -> Section<'a> {
         self.sent(engine, state).unwrap_or_else(|| Listing::new(engine, state).section())
     }
 

@@ -141,10 +141,46 @@ test("in the terminal a person sees the choice and curates it, and the list outl
   await terminal.submit("/compact now");
   await terminal.shows(/Compacted/);
   const compacted = await ask("Third prompt");
+  await terminal.submit("/skillsift off");
+  await terminal.shows(/is off in this project/);
+  const off = await ask("Fourth prompt");
 
   assert.ok(listings(first)[0]?.startsWith(RUST_STYLE));
   assert.doesNotMatch(first.text, /Bake sourdough/);
   assert.match(listings(edited)[0] ?? "", /^- sourdough: Bake sourdough bread\.$/m);
   assert.deepEqual(listings(compacted), listings(edited));
+  assert.match(listings(off)[0] ?? "", /^- django-views: Django views/m);
   assert.equal(box.model.selections.length, 1);
+});
+
+test("a session that is resumed from within another keeps its search tool", async (t) => {
+  const { box, claude } = await withSkillsift(t);
+  const id = crypto.randomUUID();
+  await claude.run("Earlier prompt", "--session-id", id);
+  const terminal = await claude.tui();
+
+  await terminal.submit(`/resume ${id}`);
+  await terminal.shows(/Earlier prompt/);
+  await terminal.submit("Later prompt");
+  const turn = await until(
+    () => box.model.turns[1],
+    () => terminal.screen(),
+  );
+
+  assert.deepEqual(listings(turn), listings(box.model.turns[0]));
+  assert.ok(turn.tools.includes(SEARCH));
+  assert.doesNotMatch(turn.text, /do not call these tools/);
+});
+
+test("a model that has no Skill tool gets no hint and no search tool", async (t) => {
+  const { box, claude } = await withSkillsift(t);
+  box.select(["rust-style"]);
+
+  await claude.run("Merge and split these PDF forms with pdf-forms", "--tools", "Read");
+
+  assert.deepEqual(
+    ["Read", "Skill", SEARCH].map((name) => box.model.turns[0]?.tools.includes(name)),
+    [true, false, false],
+  );
+  assert.doesNotMatch(box.model.turns[0]?.text ?? "", /Fill in, merge/);
 });

@@ -7,7 +7,7 @@ use crate::engine::choose::{self, Chooser};
 use crate::engine::context::Engine;
 use crate::engine::saved::SavedState;
 use crate::engine::session::{self, Session, UserPrompt};
-use crate::engine::{new_skills, search, usage};
+use crate::engine::{listing, new_skills, search, usage};
 use crate::error::Result;
 use crate::places::Places;
 use crate::policy::levels::Filtering;
@@ -86,7 +86,8 @@ impl HookSession {
     }
 
     pub fn has_hidden_skills(&self) -> bool {
-        self.state.filtering == Filtering::On && self.memory().section(&self.engine, &self.state).hidden() > 0
+        self.state.filtering == Filtering::On
+            && listing::verdicts(&self.engine, &self.state).iter().any(|it| it.is_hidden())
     }
 
     /// Whether a rule, the selection or the library has changed since the model was given its list.
