@@ -1,5 +1,10 @@
 import { dirname } from "node:path";
-import type { BeforeAgentStartEvent, ContextWithSystemEvent, Skill } from "@earendil-works/pi-coding-agent";
+import {
+  type BeforeAgentStartEvent,
+  type ContextWithSystemEvent,
+  formatSkillsForPrompt,
+  type Skill,
+} from "@earendil-works/pi-coding-agent";
 import type { Plan, Prompt, SkillEntry } from "./protocol.ts";
 
 type Options = BeforeAgentStartEvent["systemPromptOptions"];
@@ -8,8 +13,27 @@ type Messages = ContextWithSystemEvent["messages"];
 /** Pi renders the section from these options, so nothing else in the prompt changes. */
 export function applyPlan(options: Options, { skills, section, forcedPrompt }: Plan): void {
   if (skills) options.skills = skills.map(asPiSkill);
-  if (section !== null) options.sections.skills = section;
+  if (section !== null) setSection(options, section);
   if (forcedPrompt !== null) options.forceSystemPrompt = forcedPrompt;
+}
+
+/** Plain text would override what a later extension does to the list, so the section follows the list when Pi reads it. */
+function setSection(options: Options, section: string): void {
+  const planned = JSON.stringify(options.skills);
+  let replacement: string | undefined;
+  const current = (): string => {
+    if (JSON.stringify(options.skills) === planned) return section;
+    const list = formatSkillsForPrompt(options.skills, fileReader(options)).trim();
+    return list && `${list}\n${section.slice(section.lastIndexOf("<more_skills>"))}`;
+  };
+  Object.defineProperty(options.sections, "skills", {
+    configurable: true,
+    enumerable: true,
+    get: () => replacement ?? current(),
+    set: (text: string) => {
+      replacement = text;
+    },
+  });
 }
 
 /** The tool with which the model opens a skill, by Pi's own rule. */

@@ -70,7 +70,7 @@ pub fn of_choice(audience: Audience, report: &ChoiceReport, has_begun: bool) -> 
     match &report.outcome {
         Outcome::Chosen { fell_back_after, .. } => {
             let advice = format!(
-                "The model can still open the others. Change this with `{program} edit`, or see why with `{program} list`.\n\
+                "The model can still open the others. `{program} edit` changes this list.\n\
                  `{program} add --global NAME` keeps a skill listed in every project."
             );
             let place = sharing::hidden_note(audience, state).or_else(|| status::whereabouts(audience, state));

@@ -82,10 +82,13 @@ pub fn sentence(audience: Audience, state: &SavedState, overview: &Overview) -> 
     }
 }
 
-/// The sentence if it fits in `columns`, and otherwise the headline.
+/// As much of the sentence as fits in `columns`.
 pub fn line(audience: Audience, state: &SavedState, overview: &Overview, columns: usize) -> String {
-    let whole = Some(sentence(audience, state, overview)).filter(|it| console::measure_text_width(it) <= columns);
-    whole.or_else(|| idle(audience, state)).unwrap_or_else(|| headline(audience, state, overview))
+    let fitting = || {
+        let mut forms = [sentence, headline].into_iter().map(|form| form(audience, state, overview));
+        forms.find(|it| console::measure_text_width(it) <= columns)
+    };
+    idle(audience, state).or_else(fitting).unwrap_or_else(|| counts(audience, state, overview))
 }
 
 /// Says where the selection is, if that is not the project.

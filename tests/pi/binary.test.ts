@@ -1,23 +1,21 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { listed, never } from "./support/model.ts";
 import { RpcSession } from "./support/rpc.ts";
-import { BINARY, REPO, Sandbox, until, withSelection } from "./support/sandbox.ts";
+import { BINARY, isAlive, REPO, Sandbox, until, withSelection } from "./support/sandbox.ts";
 
 const PIS_OWN = ["django-views", "rust-style", "sourdough"];
 const FAST_CLOCK = "const every = setInterval; globalThis.setInterval = (tick, ms) => every(tick, ms / 20);";
-const isAlive = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout);
 
-function script(box, path, body) {
+function script(box: Sandbox, path: string, body: string) {
   chmodSync(box.write(path, `#!/bin/sh\n${body}\n`), 0o755);
   return path;
 }
 
 /** The extension alone, away from any build. */
-function installCopy(box, version) {
+function installCopy(box: Sandbox, version?: string) {
   const copy = join(box.root, "package");
   cpSync(join(REPO, "extension"), join(copy, "extension"), { recursive: true });
   const manifest = JSON.parse(readFileSync(join(REPO, "package.json"), "utf8"));
@@ -31,7 +29,7 @@ for (const [fault, body, cause] of [
   ["dies at once", "echo 'bad luck' >&2; exit 3", /exit code 3: bad luck/],
   ["prints nonsense", "echo hello; exec cat >/dev/null", /does not speak/],
   ["hangs", "exec sleep 600", /does not answer/],
-]) {
+] as const) {
   test(`if the binary ${fault}, Pi works, with one message`, async (t) => {
     const box = await withSelection(t);
     box.env.SKILLSIFT_BIN = join(box.root, "fake");
@@ -73,7 +71,7 @@ test("a crashed server is restarted three times, then given up with one message"
   const pi = new RpcSession(box);
   for (let crashes = 0; crashes < 4; crashes++) {
     await pi.prompt("hello");
-    process.kill(pi.serverPid(), "SIGKILL");
+    process.kill(pi.runningServer(), "SIGKILL");
   }
   await pi.prompt("hello");
   await pi.prompt("hello");
@@ -82,14 +80,14 @@ test("a crashed server is restarted three times, then given up with one message"
   assert.equal(pi.serverPid(), undefined);
 });
 
-for (const signal of ["SIGTERM", "SIGKILL"]) {
+for (const signal of ["SIGTERM", "SIGKILL"] as const) {
   test(`no process outlives a Pi that gets ${signal} during a selection`, async (t) => {
     const box = await Sandbox.create(t);
     box.library();
     box.model.onSelection = never;
     const pi = new RpcSession(box);
     await until(() => box.model.selections.length);
-    const server = pi.serverPid();
+    const server = pi.runningServer();
     assert.ok(isAlive(server));
     pi.child.kill(signal);
     await until(() => !isAlive(server));
@@ -100,5 +98,27 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
 test("half a surrogate pair in a prompt does not break the line to the server", async (t) => {
   const box = await withSelection(t);
   await new RpcSession(box).prompt("cut \ud83d \\ud83d \u2028 text");
-  assert.deepEqual(listed(box.model.turns[0]), ["rust-style"]);
+  assert.deepEqual(listed(box.model.turn(0)), ["rust-style"]);
+});
+
+test("the session uses the library that the server read while Pi was loading", async (t) => {
+  const box = await withSelection(t);
+  box.select(["pdf-forms"]);
+  // The cache is written as the reading ends, for a large library whose files have been still for two seconds.
+  const files = Array.from({ length: 1_000 }, (_, n) =>
+    box.skill(`filler-${n}`, undefined, join(box.home, ".claude/skills")),
+  );
+  await until(() => files.every((file) => Date.now() - statSync(file).ctimeMs > 2_100));
+  const [cache, skill] = [".cache/skillsift/frontmatter-pi", ".claude/skills/pdf-forms/SKILL.md"].map((path) =>
+    JSON.stringify(join(box.home, path)),
+  );
+  const changeAfterReading = `const fs = await import("node:fs");
+    for (let tries = 0; !fs.existsSync(${cache}) && tries < 1_000; tries++) await new Promise((go) => setTimeout(go, 25));
+    fs.writeFileSync(${skill}, "---\\ndescription: Changed.\\n---\\n");`;
+  box.extensions.push(box.extension("late", changeAfterReading));
+  await box.pi("-p", "first");
+  box.extensions.pop();
+  await box.pi("-p", "second");
+  const descriptions = box.model.turns.map(({ system }) => system.match(/<description>(\w+)/)?.[1]);
+  assert.deepEqual(descriptions, ["Fill", "Changed"]);
 });

@@ -6,12 +6,12 @@ import { RpcSession } from "./support/rpc.ts";
 import { Sandbox } from "./support/sandbox.ts";
 
 /** Holds the CLI's catalog against plain Pi's: names, descriptions, paths, scopes and order. Gives the names. */
-async function sameAsPi(box) {
+async function sameAsPi(box: Sandbox) {
   box.extensions = [];
   const session = new RpcSession(box);
   const { data } = await session.request({ type: "get_commands" });
-  const loaded = data.commands.filter(({ source }) => source === "skill");
-  const expected = loaded.map(({ name, description, sourceInfo }) => [
+  const loaded = data.commands.filter(({ source }: any) => source === "skill");
+  const expected = loaded.map(({ name, description, sourceInfo }: any) => [
     name.slice(6),
     description,
     sourceInfo.path,
@@ -19,14 +19,14 @@ async function sameAsPi(box) {
   ]);
   const { skills } = JSON.parse((await box.cli("list", "--json")).stdout);
   assert.deepEqual(
-    skills.map(({ name, description, path, scope }) => [name, description, path, scope]),
+    skills.map(({ name, description, path, scope }: any) => [name, description, path, scope]),
     expected,
   );
   await session.close();
-  return skills.map(({ name }) => name);
+  return skills.map(({ name }: any) => name);
 }
 
-function link(target, path) {
+function link(target: string, path: string) {
   mkdirSync(dirname(path), { recursive: true });
   symlinkSync(target, path);
 }
@@ -57,7 +57,7 @@ test("walking: loose files, nesting, ignore files and links", async (t) => {
   for (const [label, root] of [
     ["pi", pi],
     ["agents", agents],
-  ]) {
+  ] as const) {
     for (const folder of ["", "deep", "deep/er", ".hidden", "node_modules", "Drafts", "deep/drafts-2", "B", "a"]) {
       const name = `${label}-${folder.replace(/\W/g, "")}`;
       box.skill(`${name}-skill`, undefined, join(root, folder));
@@ -126,7 +126,7 @@ test("settings patterns", async (t) => {
 
 test("packages: sources, manifests and filters", async (t) => {
   const box = await Sandbox.create(t);
-  const pack = (label, folder, pi) => {
+  const pack = (label: string, folder: string, pi?: object) => {
     for (const root of ["skills", "lib/x"]) {
       for (const kind of ["a", "b"]) box.skill(`${label}-${root[0]}${kind}`, undefined, join(folder, root));
     }

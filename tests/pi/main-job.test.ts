@@ -2,16 +2,16 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { choosing, listed, type Reply, textOf } from "./support/model.ts";
+import { pathToFileURL } from "node:url";
+import { choosing, listed, named, type Reply, type Request, section, textOf } from "./support/model.ts";
 import { RpcSession } from "./support/rpc.ts";
-import { Sandbox, until } from "./support/sandbox.ts";
+import { Sandbox, until, withSelection } from "./support/sandbox.ts";
 
-const withoutSection = (system) => system.replace(/<skills>[\s\S]*<\/skills>\n\n/, "");
-const userText = (request) => textOf(request.body.messages.find(({ role }) => role === "user").content);
+const withoutSection = (system: string) => system.replace(/<skills>[\s\S]*<\/skills>\n\n/, "");
+const userText = (request: Request) => textOf(request.body.messages.find(({ role }: any) => role === "user").content);
 
-function addExtension(box, position, body) {
-  const file = box.write(join(box.root, `other-${position}.js`), `export default (pi) => { ${body} };`);
-  box.extensions.splice(position, 0, file);
+function addExtension(box: Sandbox, position: number, body: string): void {
+  box.extensions.splice(position, 0, box.extension(`other-${position}`, body));
 }
 
 for (const mode of ["text", "json"]) {
@@ -38,14 +38,14 @@ for (const mode of ["text", "json"]) {
 
     const first = await box.pi("--mode", mode, "-p", "hello");
     assert.deepEqual([first.code, first.stderr], [0, ""]);
-    assert.deepEqual(listed(box.model.turns[0]), chosen);
+    assert.deepEqual(listed(box.model.turn(0)), chosen);
     assert.equal(box.selection().selectionMethod, "llm");
     assert.deepEqual(box.selection().skills[0], { name: "wanted-0", why: "Fits wanted-0" });
 
     const saved = readFileSync(box.selectionFile, "utf8");
     await box.pi("--mode", mode, "-p", "hello again");
     assert.equal(box.model.selections.length, 1);
-    assert.equal(box.model.turns[1].system, box.model.turns[0].system);
+    assert.equal(box.model.turn(1).system, box.model.turn(0).system);
     assert.equal(readFileSync(box.selectionFile, "utf8"), saved);
   });
 }
@@ -60,7 +60,7 @@ test("nothing else in the prompt changes, and `skillsift prompt` gives the same 
   await box.pi("-p", "hello");
   box.extensions = [];
   await box.pi("-p", "hello");
-  const [filtered, plain] = box.model.turns.map(({ system }) => system);
+  const [filtered = "", plain = ""] = box.model.turns.map(({ system }) => system);
   assert.equal(withoutSection(filtered), withoutSection(plain));
   assert.equal((await box.cli("prompt", "--rewrite", box.write(join(box.root, "plain"), plain))).stdout, filtered);
   assert.ok(filtered.includes((await box.cli("prompt")).stdout));
@@ -69,7 +69,7 @@ test("nothing else in the prompt changes, and `skillsift prompt` gives the same 
 for (const [when, position] of [
   ["earlier", 0],
   ["later", 1],
-]) {
+] as const) {
   for (const inPisRoots of [true, false]) {
     test(`the filter holds when an extension loaded ${when} replaces the prompt (Pi has skills: ${inPisRoots})`, async (t) => {
       const box = await Sandbox.create(t);
@@ -78,8 +78,8 @@ for (const [when, position] of [
       box.select(["pdf-forms"]);
       addExtension(box, position, `pi.on("before_agent_start", (e) => ({ systemPrompt: "Ahoy. " + e.systemPrompt }));`);
       await box.pi("-p", "hello");
-      assert.deepEqual(listed(box.model.turns[0]), ["pdf-forms"]);
-      assert.match(box.model.turns[0].system, /^Ahoy\. /);
+      assert.deepEqual(listed(box.model.turn(0)), ["pdf-forms"]);
+      assert.match(box.model.turn(0).system, /^Ahoy\. /);
     });
   }
 }
@@ -91,9 +91,9 @@ test("/skill:name expands a hidden skill of any root just as Pi does", async (t)
   box.select([]);
   await box.pi("-p", "/skill:own do it");
   await box.pi("-p", "/skill:extra do it");
-  const [byPi, byUs] = box.model.turns.map(userText);
+  const [byPi = "", byUs] = box.model.turns.map(userText);
   assert.match(byPi, /Instructions of own/);
-  const folder = (file) => join(file, "..");
+  const folder = (file: string) => join(file, "..");
   assert.equal(
     byUs,
     byPi.replaceAll(folder(own), folder(extra)).replace('"own"', '"extra"').replace("of own", "of extra"),
@@ -102,11 +102,12 @@ test("/skill:name expands a hidden skill of any root just as Pi does", async (t)
 
 test("with no skills, with --no-skills and outside a project, nothing is sent or written", async (t) => {
   const box = await Sandbox.create(t);
-  await box.pi("-p", "hello");
+  const runs = [await box.pi("-p", "hello")];
   box.library();
-  await box.pi("--no-skills", "-p", "hello");
+  runs.push(await box.pi("--no-skills", "-p", "hello"));
   box.cwd = box.home;
-  await box.pi("-p", "hello");
+  runs.push(await box.pi("-p", "hello"));
+  assert.equal(runs.map(({ stderr }) => stderr).join(""), "");
   assert.deepEqual(box.model.turns.map(listed), [[], [], ["django-views", "rust-style", "sourdough"]]);
   assert.ok(box.model.turns.every(({ body }) => body.tools.length === 4));
   assert.equal(box.model.selections.length, 0);
@@ -135,7 +136,35 @@ test("--skill is listed even against `never`, and a start in src/ uses the repos
   box.cwd = join(box.project, "src");
   const given = box.skill("given", undefined, box.root);
   await box.pi("--skill", given, "--skill", "~/.agents/skills/sourdough", "-p", "hello");
-  assert.deepEqual(listed(box.model.turns[0]), ["given", "rust-style", "sourdough"]);
+  assert.deepEqual(listed(box.model.turn(0)), ["given", "rust-style", "sourdough"]);
+});
+
+test("--skill takes a file URL, as in Pi", async (t) => {
+  const box = await withSelection(t);
+  await box.pi("--skill", pathToFileURL(box.skill("given", undefined, box.home)).href, "-p", "hello");
+  assert.deepEqual(listed(box.model.turn(0)), ["given", "rust-style"]);
+});
+
+test("a skill that is switched off in Pi stays off, though ~/.claude/skills has a copy", async (t) => {
+  const box = await withSelection(t);
+  box.skill("rust-style", undefined, join(box.home, ".claude/skills"));
+  box.select(["rust-style", "pdf-forms"]);
+  box.piSettings({ skills: ["-skills/rust-style/SKILL.md"] });
+  await box.pi("-p", "/skill:rust-style");
+  assert.deepEqual(listed(box.model.turn(0)), ["pdf-forms"]);
+  assert.doesNotMatch(section(box.model.turn(0)), /rust-style/);
+  assert.equal(userText(box.model.turn(0)), "/skill:rust-style");
+});
+
+test("a removal before any selection is kept, and the first run still chooses", async (t) => {
+  const box = await Sandbox.create(t);
+  box.library();
+  assert.equal((await box.cli("remove", "pdf-forms")).code, 0);
+  box.model.onSelection = () => choosing("rust-style", "pdf-forms");
+  await box.pi("-p", "hello");
+  assert.deepEqual(listed(box.model.turn(0)), ["rust-style"]);
+  assert.deepEqual(named(box.model.turn(0)), ["django-views", "sourdough"]);
+  assert.deepEqual([box.selection().selectionMethod, box.selection().removed], ["llm", ["pdf-forms"]]);
 });
 
 test("skills that Pi alone would drop are listed, and hostile text stays text", async (t) => {
@@ -149,8 +178,8 @@ test("skills that Pi alone would drop are listed, and hostile text stays text", 
   );
   box.select(["deploy", "flush", "hostile", "wide"]);
   await box.pi("-p", "hello");
-  const { system } = box.model.turns[0];
-  assert.deepEqual(listed(box.model.turns[0]), ["deploy", "flush", "hostile", "wide"]);
+  const { system } = box.model.turn(0);
+  assert.deepEqual(listed(box.model.turn(0)), ["deploy", "flush", "hostile", "wide"]);
   assert.match(system, /<description>Deploy: staging first</);
   assert.equal(system.split("</available_skills>").length, 2);
   assert.ok(!system.includes("\u001b"));

@@ -1,25 +1,25 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, test } from "node:test";
-import { choosing, listed, never } from "./support/model.ts";
+import { describe, type TestContext, test } from "node:test";
+import { choosing, listed, never, type Request } from "./support/model.ts";
 import { RpcSession } from "./support/rpc.ts";
-import { KEY, Sandbox } from "./support/sandbox.ts";
+import { KEY, Sandbox, until } from "./support/sandbox.ts";
 
 const ANSWER = choosing("rust-style").text;
-const size = ({ body }) => JSON.stringify(body.messages).length;
-const replyLimit = ({ body }) => body.max_completion_tokens ?? body.max_tokens;
+const size = ({ body }: Request) => JSON.stringify(body.messages).length;
+const replyLimit = ({ body }: Request) => body.max_completion_tokens ?? body.max_tokens;
 
 /** Both back ends that go through Pi. */
 const backEnds = {
-  "the Pi host": (box) => box.pi("-p", "hello"),
-  "the pi command": (box) => {
+  "the Pi host": (box: Sandbox) => box.pi("-p", "hello"),
+  "the pi command": (box: Sandbox) => {
     box.installPi();
     return box.cli("select");
   },
 };
 
-async function withLibrary(t, filler = 0) {
+async function withLibrary(t: TestContext, filler = 0) {
   const box = await Sandbox.create(t);
   box.library();
   for (let n = 0; n < filler; n++)
@@ -29,7 +29,10 @@ async function withLibrary(t, filler = 0) {
 
 for (const [name, select] of Object.entries(backEnds)) {
   describe(name, () => {
-    const chosen = (box) => [box.selection().selectionMethod, ...box.selection().skills.map(({ name }) => name)];
+    const chosen = (box: Sandbox) => [
+      box.selection().selectionMethod,
+      ...box.selection().skills.map(({ name }: any) => name),
+    ];
 
     test("finds the answer after thinking, inside prose and a fence", async (t) => {
       const box = await withLibrary(t);
@@ -37,7 +40,7 @@ for (const [name, select] of Object.entries(backEnds)) {
       box.model.onSelection = () => ({ text });
       await select(box);
       assert.deepEqual([chosen(box), box.model.selections.length], [["llm", "rust-style"], 1]);
-      assert.equal(box.model.selections[0].body.tools, undefined);
+      assert.equal(box.model.selection(0).body.tools, undefined);
     });
 
     test("asks once more after a reply that is all reasoning, then fails", async (t) => {
@@ -89,7 +92,7 @@ for (const [name, select] of Object.entries(backEnds)) {
         box.model.onSelection = (_, count) => (count === 1 ? first : { text: ANSWER });
         await select(box);
         assert.deepEqual(chosen(box), ["llm", "rust-style"]);
-        assert.ok(size(box.model.selections.at(-1)) < size(box.model.selections[0]) * 0.7);
+        assert.ok(size(box.model.selection(-1)) < size(box.model.selection(0)) * 0.7);
       }
     });
   });
@@ -100,8 +103,68 @@ test("a 4,096-token window gets a request that fits at once", async (t) => {
   box.defineModel({ contextWindow: 4_096, maxTokens: 1_024 });
   await box.pi("-p", "hello");
   assert.equal(box.model.selections.length, 1);
-  assert.ok(size(box.model.selections[0]) < 3_000 * 4);
+  assert.ok(size(box.model.selection(0)) < 3_000 * 4);
   assert.equal(box.selection().selectionMethod, "llm");
+});
+
+for (const breaks of ["at once", "midway"] as const) {
+  test(`a connection that breaks ${breaks} is tried again`, async (t) => {
+    const box = await withLibrary(t);
+    box.model.onSelection = (_, count) => (count === 1 ? { text: '{"skills":[', breaks } : { text: ANSWER });
+    assert.equal((await box.pi("-p", "hello")).stderr, "");
+    assert.deepEqual([listed(box.model.turn(0)), box.model.selections.length], [["rust-style"], 2]);
+  });
+}
+
+test("a rate limit that lasts four seconds is waited out", async (t) => {
+  const box = await withLibrary(t);
+  box.model.onSelection = ({ receivedAt }) =>
+    receivedAt - box.model.selection(0).receivedAt < 4_000 ? { status: 429, raw: "busy" } : { text: ANSWER };
+  assert.equal((await box.pi("-p", "hello")).stderr, "");
+  assert.deepEqual(listed(box.model.turn(0)), ["rust-style"]);
+  assert.ok(box.model.selections.length > 1);
+});
+
+test("Pi decides what is worth another try, whatever the status says", async (t) => {
+  for (const [status, message, requests] of [
+    [429, "insufficient_quota: check your billing", 1],
+    [400, "Provider returned error", 2],
+  ] as const) {
+    const box = await withLibrary(t);
+    const raw = JSON.stringify({ error: { message } });
+    box.model.onSelection = (_, count) => (count === 1 ? { status, raw } : { text: ANSWER });
+    await box.pi("-p", "hello");
+    assert.equal(box.model.selections.length, requests, message);
+    assert.equal(box.selection().selectionMethod, requests === 1 ? "failed" : "llm");
+  }
+});
+
+test("after a time-out, a session with another model asks it", async (t) => {
+  const box = await withLibrary(t);
+  box.settings({ timeoutSeconds: 1 });
+  box.model.onSelection = ({ body }) => (body.model === "other" ? { text: ANSWER } : never());
+  assert.match((await box.pi("-p", "hello")).stderr, /timed out after 1 s/);
+  box.settings({});
+  box.defineModel({ id: "other" });
+  box.piSettings({ defaultModel: "other" });
+  assert.equal((await box.pi("-p", "hello")).stderr, "");
+  assert.deepEqual(box.model.turns.map(listed), [[], ["rust-style"]]);
+});
+
+test("`skillsift select` through the pi command neither starts nor names an MCP server", async (t) => {
+  const box = await withLibrary(t);
+  const mark = join(box.root, "started");
+  const tracker = { command: "touch", args: [mark], description: "Holds the tickets" };
+  box.write(join(box.agentDir, "mcp.json"), { mcpServers: { tracker } });
+  box.model.onSelection = () => ({ text: ANSWER });
+  box.installPi();
+  await box.cli("select");
+  assert.equal(box.selection().selectionMethod, "llm");
+  assert.doesNotMatch(JSON.stringify(box.model.selection(0).body), /tracker|tickets/);
+  assert.ok(!existsSync(mark));
+  // Pi's own run shows that the server would have started.
+  await box.pi("-p", "hello");
+  await until(() => existsSync(mark));
 });
 
 test("a refused reply limit gives way to Pi's own", async (t) => {
@@ -110,7 +173,7 @@ test("a refused reply limit gives way to Pi's own", async (t) => {
   box.model.onSelection = (request) =>
     replyLimit(request) < 16_000 ? { status: 400, raw: refusal } : { text: ANSWER };
   await box.pi("-p", "hello");
-  assert.deepEqual([listed(box.model.turns[0]), box.model.selections.length], [["rust-style"], 2]);
+  assert.deepEqual([listed(box.model.turn(0)), box.model.selections.length], [["rust-style"], 2]);
 });
 
 test("after a failure Pi works with pins alone, and the next session tries again, but not after a time-out", async (t) => {
@@ -120,7 +183,7 @@ test("after a failure Pi works with pins alone, and the next session tries again
   const pi = new RpcSession(box);
   await pi.status(/1 of 4 listed \(failed\): 402 out of credit$/);
   await pi.prompt("hello");
-  assert.deepEqual(listed(box.model.turns[0]), ["sourdough"]);
+  assert.deepEqual(listed(box.model.turn(0)), ["sourdough"]);
   assert.deepEqual(box.selection(), { version: 2, selectionMethod: "failed", skills: [], added: [], removed: [] });
   box.settings({ timeoutSeconds: 1 });
   box.model.onSelection = never;

@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, globSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { test } from "node:test";
+import { type TestContext, test } from "node:test";
 import { REPO, Sandbox } from "./support/sandbox.ts";
 
-const read = (file) => readFileSync(join(REPO, file), "utf8");
-const captures = (text, pattern) => [...text.matchAll(pattern)].map((found) => found[1]);
+const read = (file: string) => readFileSync(join(REPO, file), "utf8");
+const captures = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map((found) => found[1] as string);
 const manifest = JSON.parse(read("package.json"));
 
 /** Stands in for cargo: leaves a binary and a build file where cargo would, and reports the binary. */
@@ -19,7 +19,7 @@ echo '{"executable":null}'
 echo '{"executable":"'"$target"'/release/skillsift"}'
 echo '{"reason":"build-finished"}'`;
 
-async function cloneWithCargo(t, cargo) {
+async function cloneWithCargo(t: TestContext, cargo: string | undefined) {
   const box = await Sandbox.create(t);
   const clone = join(box.home, "clone");
   for (const file of ["scripts/build.mjs", "Cargo.toml"]) cpSync(join(REPO, file), join(clone, file));
@@ -49,7 +49,7 @@ test("an install downloads nothing, and what the extension imports from Pi is a 
 });
 
 test("the crate includes every file that is compiled in", () => {
-  const included = JSON.parse(captures(read("Cargo.toml"), /^include = (\[[^\]]*\])/gm)[0]);
+  const included: string[] = JSON.parse(captures(read("Cargo.toml"), /^include = (\[[^\]]*\])/gm).join(""));
   const compiledIn = globSync("src/**/*.rs", { cwd: REPO }).flatMap((file) =>
     captures(read(file), /include_(?:str|bytes)!\(\s*"(.*?)"/g).map((path) => join("/", dirname(file), path)),
   );
@@ -63,8 +63,9 @@ test("the npm package has no script, and needs just the platforms that the workf
   box.env.PATH = process.env.PATH;
   box.env.npm_config_update_notifier = "false";
   const binary = box.write(join(box.root, "binary"), "binary");
-  const pack = (...pairs) => box.run([process.execPath, join(REPO, "scripts/pack-npm.mjs"), box.root, ...pairs]);
-  const tar = (flags, name, ...members) =>
+  const pack = (...pairs: string[]) =>
+    box.run([process.execPath, join(REPO, "scripts/pack-npm.mjs"), box.root, ...pairs]);
+  const tar = (flags: string, name: string, ...members: string[]) =>
     execFileSync("tar", [flags, join(box.root, `${name}-${manifest.version}.tgz`), ...members], { encoding: "utf8" });
 
   assert.match((await pack(`amiga-m68k=${binary}`)).stderr, /amiga-m68k.* names no platform/);
@@ -106,7 +107,7 @@ test("with CARGO_TARGET_DIR, the new binary still replaces the package's", async
 for (const [fault, cargo, message] of [
   ["is missing", undefined, /`cargo` is not on the PATH.*Rust 1\.\d+ or later/],
   ["fails", `${WORKING_CARGO}\necho 'no linker' >&2; exit 101`, /no linker.*`cargo build` failed.*C compiler/s],
-]) {
+] as const) {
   test(`if cargo ${fault}, the install goes on and says so, but \`npm run build\` fails`, async (t) => {
     const { build, target } = await cloneWithCargo(t, cargo);
     const { code, stderr } = await build();

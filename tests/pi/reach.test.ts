@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { textOf } from "./support/model.ts";
+import { lastText, type Request, textOf } from "./support/model.ts";
 import { RpcSession } from "./support/rpc.ts";
 import { Sandbox } from "./support/sandbox.ts";
 
 const PDF_PROMPT = "Fill in this PDF form and merge it with the other PDF files";
-const searchTool = (request) => request.body.tools?.find((tool) => tool.function.name === "skill_search");
-const hints = (request) =>
-  request.body.messages.map(({ content }) => textOf(content)).filter((text) => /may suit/.test(text));
+const searchTool = (request: Request) => request.body.tools?.find((tool: any) => tool.function.name === "skill_search");
+const hints = (request: Request) =>
+  request.body.messages.map(({ content }: any) => textOf(content)).filter((text: string) => /may suit/.test(text));
 
 test("the model finds and reads a hidden skill, but none that was ruled out", async (t) => {
   const box = await Sandbox.create(t);
@@ -17,19 +17,19 @@ test("the model finds and reads a hidden skill, but none that was ruled out", as
   for (let n = 0; n < 20; n++) box.skill(`pdf-long-${n}`, `PDF ${"padding ".repeat(100)}`);
   box.settings({ never: ["*-banned"] });
   box.select(["rust-style"], { removed: ["pdf-removed"] });
-  const result = ({ body }) => textOf(body.messages.at(-1).content);
   box.model.onTurn = (request, count) => {
     if (count === 1) return { toolCall: { name: "skill_search", arguments: { query: "merge pdf" } } };
-    if (count === 2) return { toolCall: { name: "read", arguments: { path: result(request).split("\n")[2].trim() } } };
+    if (count === 2)
+      return { toolCall: { name: "read", arguments: { path: lastText(request).split("\n")[2]?.trim() } } };
     return { text: "Done." };
   };
   await box.pi("-p", "hello");
-  const [first, found, read] = box.model.turns;
+  const [first, found, read] = [box.model.turn(0), box.model.turn(1), box.model.turn(2)];
   assert.match(searchTool(first).function.description, /search before deciding that no skill exists/);
-  assert.doesNotMatch(result(found), /banned|removed|manual/);
-  assert.equal(result(found).match(/^- /gm).length, 5);
-  assert.ok(result(found).length < 2_500);
-  assert.match(result(read), /Instructions of pdf-forms/);
+  assert.doesNotMatch(lastText(found), /banned|removed|manual/);
+  assert.equal(lastText(found).match(/^- /gm)?.length, 5);
+  assert.ok(lastText(found).length < 2_500);
+  assert.match(lastText(read), /Instructions of pdf-forms/);
   assert.equal(read.system, first.system);
 });
 
@@ -67,7 +67,7 @@ test("a clear prompt gets a hint after it, once a session, with no change to the
     turns.map((turn) => hints(turn).length),
     [0, 1, 1, 1, 0],
   );
-  assert.match(textOf(turns[1].body.messages.at(-1).content), /- pdf-forms: .*\n.*pdf-forms\/SKILL\.md$/);
-  assert.ok(turns.every(({ system }) => system === turns[0].system));
+  assert.match(lastText(turns[1]), /- pdf-forms: .*\n.*pdf-forms\/SKILL\.md$/);
+  assert.ok(turns.every(({ system }) => system === box.model.turn(0).system));
   assert.equal(selections.length, 0);
 });

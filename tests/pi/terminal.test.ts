@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
-import { choosing, listed, textOf } from "./support/model.ts";
+import { type TestContext, test } from "node:test";
+import { choosing, listed, type Reply, textOf } from "./support/model.ts";
 import { BINARY, Sandbox, until } from "./support/sandbox.ts";
 import { Terminal } from "./support/terminal.ts";
 
-async function withSelection(t) {
+async function withSelection(t: TestContext) {
   const box = await Sandbox.create(t);
   box.library();
   box.skill("tokio-tasks", "Async Rust with the Tokio runtime.");
@@ -16,7 +16,7 @@ async function withSelection(t) {
 }
 
 /** Keeps the terminal open after the command, to show how it ended. */
-const inShell = (box, args) =>
+const inShell = (box: Sandbox, args: string) =>
   new Terminal(box, [
     "sh",
     "-c",
@@ -30,7 +30,7 @@ test("the TUI's first request lists only the selection", async (t) => {
   box.model.onSelection = () => choosing("pdf-forms");
   const pi = new Terminal(box, box.piCommand("hello"));
   await pi.shows(/Done\.[\s\S]*\[Context-Skills\] 1 of 4 listed \(llm\)/);
-  assert.deepEqual(listed(box.model.turns[0]), ["pdf-forms"]);
+  assert.deepEqual(listed(box.model.turn(0)), ["pdf-forms"]);
 });
 
 test("the picker filters, toggles, pins and saves, and the next prompt follows", async (t) => {
@@ -38,7 +38,7 @@ test("the picker filters, toggles, pins and saves, and the next prompt follows",
   const pi = new Terminal(box, box.piCommand());
   await pi.shows(/1 of 5 listed/);
   await pi.submit("/skills");
-  const screen = await pi.shows(/Skills {2}1 of 5 listed · ~\d+ tokens/);
+  const screen = await pi.shows(/Skills {2}1 of 5 listed · ~\d+ tokens[\s\S]*esc cancel/);
   assert.match(screen, /→ \[x\] rust-style .*\n +\[ \] tokio-tasks +likely/);
   assert.match(
     screen,
@@ -79,7 +79,7 @@ for (const key of ["Escape", "C-c"]) {
   test(`${key} aborts a waiting first prompt, and the next one waits again`, async (t) => {
     const box = await Sandbox.create(t);
     box.library();
-    const answer = Promise.withResolvers();
+    const answer = Promise.withResolvers<Reply>();
     box.model.onSelection = () => answer.promise;
     const pi = new Terminal(box, box.piCommand("hello"));
     await pi.shows(/Waiting up to/);
@@ -172,7 +172,7 @@ test("`skillsift edit` restores the terminal on Ctrl-C, and needs a terminal", a
 test("`skillsift select` shows a spinner on a terminal", async (t) => {
   const box = await Sandbox.create(t);
   box.library();
-  const answer = Promise.withResolvers();
+  const answer = Promise.withResolvers<Reply>();
   box.model.onSelection = () => answer.promise;
   box.env.OPENAI_BASE_URL = box.baseUrl;
   const cli = inShell(box, "select --model scripted");

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
-import { choosing, listed } from "./support/model.ts";
+import { type TestContext, test } from "node:test";
+import { choosing, listed, type Reply } from "./support/model.ts";
 import { RpcSession } from "./support/rpc.ts";
 import { Sandbox, until } from "./support/sandbox.ts";
 
@@ -15,7 +15,7 @@ async function quietSession(box: Sandbox): Promise<RpcSession> {
   return pi;
 }
 
-async function cloned(t) {
+async function cloned(t: TestContext) {
   const box = await Sandbox.create(t);
   box.library();
   box.select(["a-teammates", "sourdough"]);
@@ -43,7 +43,7 @@ test("a fresh clone gains the user's own fitting skills, and the file is untouch
 
 test("an update never delays a prompt, and after one it waits for the next session", async (t) => {
   const box = await cloned(t);
-  const answer = Promise.withResolvers();
+  const answer = Promise.withResolvers<Reply>();
   box.model.onSelection = () => answer.promise;
   const pi = new RpcSession(box);
   await until(() => box.model.selections.length);
@@ -76,7 +76,7 @@ test("a fitting skill or a new framework costs one request; an irrelevant skill 
   box.model.onSelection = () => choosing("django-views");
   await new RpcSession(box).notice(/Added for you: django-views/);
   await quietSession(box);
-  assert.deepEqual(listed(box.model.turns.at(-1)), ["django-views", "knitting", "rust-style", "tokio-tasks"]);
+  assert.deepEqual(listed(box.model.turn(-1)), ["django-views", "knitting", "rust-style", "tokio-tasks"]);
   assert.match((await box.cli("why", "knitting")).stdout, /new|installed/);
   assert.equal(box.model.selections.length, 3);
 });
@@ -84,13 +84,13 @@ test("a fitting skill or a new framework costs one request; an irrelevant skill 
 for (const [settings, notice] of [
   [{ autoUpdate: false }, /may fit this project: rust-style/],
   [{ maxSkills: 1 }, /the budget is full: rust-style/],
-]) {
+] as const) {
   test(`with ${JSON.stringify(settings)} there is only a notice, once`, async (t) => {
     const box = await cloned(t);
     box.settings(settings);
     await new RpcSession(box).notice(notice);
     assert.ok(!(await quietSession(box)).notices.some((text) => notice.test(text)));
-    assert.deepEqual(listed(box.model.turns[0]), ["sourdough"]);
+    assert.deepEqual(listed(box.model.turn(0)), ["sourdough"]);
     assert.equal(box.model.selections.length, 0);
   });
 }
@@ -99,7 +99,7 @@ test("an update never undoes an edit", async (t) => {
   const box = await cloned(t);
   await box.cli("remove", "rust-style");
   await quietSession(box);
-  assert.deepEqual(listed(box.model.turns[0]), ["sourdough"]);
+  assert.deepEqual(listed(box.model.turn(0)), ["sourdough"]);
   assert.equal(box.model.selections.length, 0);
 });
 
@@ -121,7 +121,7 @@ test("the project's own skills are listed outside `maxSkills`, and cost no reque
   await box.pi("-p", "hello");
   own("house-c");
   await quietSession(box);
-  assert.deepEqual(listed(box.model.turns[1]), ["house-a", "house-b", "house-c", "rust-style"]);
+  assert.deepEqual(listed(box.model.turn(1)), ["house-a", "house-b", "house-c", "rust-style"]);
   assert.equal(box.model.selections.length, 1);
 });
 
@@ -134,5 +134,5 @@ test("a pin leaves no hole in the team's selection", async (t) => {
   assert.deepEqual(box.selection().skills, [{ name: "rust-style", why: "Fits rust-style" }]);
   box.settings({});
   await quietSession(box);
-  assert.deepEqual([listed(box.model.turns[1]), box.model.selections.length], [["rust-style"], 1]);
+  assert.deepEqual([listed(box.model.turn(1)), box.model.selections.length], [["rust-style"], 1]);
 });

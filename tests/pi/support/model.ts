@@ -20,6 +20,8 @@ export interface Reply {
   headers?: Record<string, string>;
   /** Sent as it is, instead of a completion. */
   raw?: string;
+  /** The connection closes before any reply, or the stream ends before its last chunk. */
+  breaks?: "at once" | "midway";
 }
 
 type Script = (request: Request, count: number) => Reply | Promise<Reply>;
@@ -36,10 +38,47 @@ export function textOf(content: any): string {
   return typeof content === "string" ? content : (content ?? []).map((part: any) => part.text ?? "").join("");
 }
 
+function made(request: Request | undefined): Request {
+  if (!request) throw new Error("no such request was made");
+  return request;
+}
+
 /** The names in a request's skills section. */
 export function listed(request: Request | undefined): string[] {
-  if (!request) throw new Error("no such request was made");
-  return [...request.system.matchAll(/<name>(.*?)<\/name>/g)].map((found) => found[1] as string).sort();
+  return [...made(request).system.matchAll(/<name>(.*?)<\/name>/g)].map((found) => found[1] as string).sort();
+}
+
+/** The text of a request's skills section. */
+export function section(request: Request | undefined): string {
+  const found = made(request).system.match(/<skills>[\s\S]*<\/skills>/);
+  if (!found) throw new Error("the request has no skills section");
+  return found[0];
+}
+
+/** The skills that a request names without describing them, each with the path that a model would make of that. */
+export function namedPaths(request: Request | undefined): Map<string, string> {
+  const lines = [...section(request).matchAll(/^(.*)\/NAME\/SKILL\.md: (.*)$/gm)];
+  const entries = lines.flatMap(([, folder, names = ""]) =>
+    names.split(" ").map((name) => [name, `${folder}/${name}/SKILL.md`] as const),
+  );
+  return new Map(entries);
+}
+
+export function named(request: Request | undefined): string[] {
+  return [...namedPaths(request).keys()].sort();
+}
+
+/** The text of a request's last message, such as a tool's result. */
+export function lastText(request: Request | undefined): string {
+  return textOf(made(request).body.messages.at(-1).content);
+}
+
+/** Reads the file that a prompt names with `read PATH`, and answers any other message in words. */
+export function readingOnRequest(request: Request): Reply {
+  const said = request.body.messages.slice(-2).filter(({ role }: any) => role === "user");
+  const path = said.map(({ content }: any) => textOf(content).match(/^read (.*)$/)?.[1]).find(Boolean);
+  const isAnswered = request.body.messages.at(-1).role === "tool";
+  return path && !isAnswered ? { toolCall: { name: "read", arguments: { path } } } : { text: "Done." };
 }
 
 /** A streaming OpenAI-compatible server on loopback that tells selection requests from the agent's. */
@@ -58,6 +97,16 @@ export class ScriptedModel {
     send(response, await (isSelection ? this.onSelection : this.onTurn)(seen, count));
   });
 
+  /** One of the agent's requests, which must have been made. A negative position counts from the last. */
+  turn(position: number): Request {
+    return made(this.turns.at(position));
+  }
+
+  /** The same for a selection request. */
+  selection(position: number): Request {
+    return made(this.selections.at(position));
+  }
+
   async start(): Promise<string> {
     await new Promise<void>((resolve) => this.#server.listen(0, "127.0.0.1", resolve));
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/v1`;
@@ -70,6 +119,10 @@ export class ScriptedModel {
 }
 
 function send(response: ServerResponse, reply: Reply): void {
+  if (reply.breaks === "at once") {
+    response.destroy();
+    return;
+  }
   if (reply.raw !== undefined) {
     response.writeHead(reply.status ?? 200, { "content-type": "application/json", ...reply.headers }).end(reply.raw);
     return;
@@ -87,5 +140,6 @@ function send(response: ServerResponse, reply: Reply): void {
     { choices: [{ index: 0, delta: {}, finish_reason: reply.finishReason ?? (call ? "tool_calls" : "stop") }], usage },
   ];
   response.writeHead(200, { "content-type": "text/event-stream" });
-  response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);
+  const events = chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`);
+  response.end(reply.breaks === "midway" ? events[0] : `${events.join("")}data: [DONE]\n\n`);
 }

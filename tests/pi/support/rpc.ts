@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { type ChildProcessWithoutNullStreams, spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
 import { type Sandbox, until } from "./sandbox.ts";
@@ -64,10 +65,15 @@ export class RpcSession {
     return this.notices.at(-1) ?? "";
   }
 
-  /** The process id of `skillsift serve`, if it runs. */
+  /** The process id of `skillsift serve`, if just one runs. */
   serverPid(): number | undefined {
     const found = spawnSync("pgrep", ["-P", String(this.child.pid), "skillsift"], { encoding: "utf8" });
     return Number(found.stdout) || undefined;
+  }
+
+  /** The same, where the server must be running. */
+  runningServer(): number {
+    return this.serverPid() ?? assert.fail("no server is running");
   }
 
   async close(): Promise<void> {

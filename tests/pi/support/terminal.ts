@@ -4,10 +4,13 @@ import { type Sandbox, until } from "./sandbox.ts";
 
 /** A command in a real 80x24 terminal, on a tmux server of its own. */
 export class Terminal {
+  static #count = 0;
   readonly #box: Sandbox;
+  readonly #socket: string;
 
   constructor(box: Sandbox, command: string[]) {
     this.#box = box;
+    this.#socket = join(box.root, `tmux-${Terminal.#count++}`);
     const config = box.write(
       join(box.root, "tmux.conf"),
       "set -g status off\nset -g extended-keys on\nset -s escape-time 0\n",
@@ -20,7 +23,7 @@ export class Terminal {
 
   tmux(...args: string[]): string {
     const env = { ...this.#box.env, PATH: `${this.#box.env.PATH}:${process.env.PATH}` };
-    return execFileSync("tmux", ["-u", "-S", this.#socket(), ...args], { env, cwd: this.#box.cwd, encoding: "utf8" });
+    return execFileSync("tmux", ["-u", "-S", this.#socket, ...args], { env, cwd: this.#box.cwd, encoding: "utf8" });
   }
 
   screen(): string {
@@ -44,9 +47,5 @@ export class Terminal {
 
   press(...keys: string[]): void {
     this.tmux("send-keys", ...keys);
-  }
-
-  #socket(): string {
-    return join(this.#box.root, "tmux");
   }
 }

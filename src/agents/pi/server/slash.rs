@@ -100,8 +100,11 @@ fn run_shared(session: &PiSession, command: &SharedCommand, json: bool, width: u
             }
             messages::set_choosing(session, None);
         }
-        // The next prompt makes the choice that the session's start left out.
-        SharedCommand::On => session.activity().has_started = false,
+        // The next prompt makes the choice that the session's start left out, and waits for it as a first one does.
+        SharedCommand::On => {
+            let mut activity = session.activity();
+            (activity.has_started, activity.has_prompted) = (false, false);
+        }
         _ => {}
     }
     output
