@@ -27,9 +27,9 @@ pub fn report(audience: Audience, state: &SavedState, UsageReport { used, never_
     let lines = || {
         let row = |UsedSkill { name, count, folders }: &UsedSkill| {
             let sessions = format!("{} ({} here)", thousands(count.sessions), thousands(count.sessions_here));
-            [name.clone(), sessions, format!("{}  {}", clock::date(count.last_used), names(folders))]
+            [name.clone(), sessions, format!("{}; used in {}", clock::date(count.last_used), names(folders))]
         };
-        let head = ["SKILL", "SESSIONS", "LAST USED   PROJECTS"].map(String::from);
+        let head = ["SKILL", "SESSIONS", "LAST USED"].map(String::from);
         let rows: Vec<_> = [head].into_iter().chain(used.iter().map(row)).collect();
         let mut lines = if used.is_empty() {
             vec!["No use of a skill is recorded.".into()]
