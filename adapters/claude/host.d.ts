@@ -40,9 +40,12 @@ interface Events {
   "prompt.submit": [{ text: string; command?: object; isMeta?: true; context?: string[] }, unknown];
   "prompt.attachment": [{ text: string }, { text: string | null }];
   "skill.prompt": [{ skill: string; text: string; path?: string }, { text: string }];
-  "tool.call": [{ query?: unknown; file_path?: string }, { result?: unknown; isError?: true; context?: string[] }];
+  "tool.call": [
+    { query?: unknown; file_path?: string },
+    { result?: object | string; isError?: true; context?: string[] },
+  ];
   "tool.check": [{ input: { file_path?: string } }, { decision: string } & Record<string, unknown>];
-  "command.run": [{ args: string }, { text: string; isTextDisplayOnly: true }];
+  "command.run": [{ args: string }, { text: string; isTextDisplayOnly: boolean }];
 }
 
 type Hook<Name extends keyof Events> = (

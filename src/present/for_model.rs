@@ -50,10 +50,6 @@ pub fn names(section: &Section, opening: Opening) -> String {
     )
 }
 
-pub fn names_with_paths(section: &Section) -> String {
-    names(section, Opening::ByPath)
-}
-
 fn under_folders(skills: &[&Skill]) -> String {
     let mut folders = BTreeMap::<_, Vec<String>>::new();
     for skill in skills {

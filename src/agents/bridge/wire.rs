@@ -57,7 +57,7 @@ pub enum BridgeEvent {
 pub enum AdapterReply {
     Text(String),
     Error(String),
-    TimedOut(bool),
+    TimedOut(serde::de::IgnoredAny),
 }
 
 #[derive(Debug, Default, Serialize)]

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use crate::agents::xml_list::{self, CLOSE, OPEN};
+use crate::policy::names::Opening;
 use crate::policy::section::Section;
 use crate::present::for_model::{self, NAMES_CLOSE, NAMES_OPEN};
 
@@ -144,5 +145,5 @@ fn is_empty(section: &Section) -> bool {
 }
 
 fn list(section: &Section) -> String {
-    xml_list::render(&section.listed, &for_model::names_with_paths(section))
+    xml_list::render(&section.listed, &for_model::names(section, Opening::ByPath))
 }

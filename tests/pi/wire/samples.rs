@@ -31,7 +31,7 @@ fn the_server_reads_all_that_the_extension_sends() {
 #[test]
 fn the_server_writes_what_the_extension_reads() {
     let skill = |scope| ListedSkill { name: "pdf".into(), description: "Forms.".into(), path: "/pdf".into(), scope };
-    let mut tool = for_model::search_tool();
+    let mut tool = for_model::search_tool(crate::policy::names::Opening::ByPath);
     *tool.get_mut("description").unwrap() = "Searches.".into();
     let plan = Plan {
         skills: Some(vec![skill(Scope::User), skill(Scope::Project)]),
