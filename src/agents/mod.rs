@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod bridge;
 pub mod claude;
+pub mod codex;
 pub mod mcp;
 pub mod pi;
 pub mod setup;
@@ -12,7 +13,7 @@ use agent::Agent;
 
 use crate::places::Places;
 
-pub static ALL: [&dyn Agent; 2] = [&pi::Pi, &claude::ClaudeCode];
+pub static ALL: [&dyn Agent; 3] = [&pi::Pi, &claude::ClaudeCode, &codex::Codex];
 
 pub fn named(id: &str) -> Option<&'static dyn Agent> {
     ALL.into_iter().find(|agent| agent.id() == id)

@@ -184,7 +184,7 @@ fn load(root: &Root, file: DiscoveredFile, parsed: Result<Frontmatter, String>) 
         }) if file.exclusion.is_none() => {
             let folder = || path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
             let lacks_name = name.is_none() && root.called_by == CalledBy::FrontmatterAlone;
-            let manual_only = manual_only && !root.disregards_manual_only;
+            let manual_only = file.is_manual_only || (manual_only && !root.disregards_manual_only);
             let name = text::one_line(&name.map_or_else(folder, Into::into));
             let own = if root.called_by == CalledBy::Folder { text::one_line(&folder()) } else { name.clone() };
             let called = root.prefix.as_ref().map(|prefix| format!("{prefix}:{own}")).unwrap_or(own);

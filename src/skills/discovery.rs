@@ -56,6 +56,8 @@ pub struct DiscoveredFile {
     pub root: usize,
     /// Set if the agent's settings switch the file off.
     pub exclusion: Option<Box<ProblemKind>>,
+    /// Set if something outside the file says that only a person may invoke the skill.
+    pub is_manual_only: bool,
 }
 
 /// The skill files of all roots, not yet read.
@@ -98,8 +100,12 @@ impl DiscoveredFiles {
         excluding: impl Fn(&Path) -> Option<&'a str>,
     ) {
         let excluded = |rule: &str| Box::new(ProblemKind::Excluded { rule: rule.into(), file: settings_file.into() });
-        let file =
-            |at: Location| DiscoveredFile { exclusion: excluding(&at.path).map(excluded), at, root: self.roots.len() };
+        let file = |at: Location| DiscoveredFile {
+            exclusion: excluding(&at.path).map(excluded),
+            at,
+            root: self.roots.len(),
+            is_manual_only: false,
+        };
         self.files.extend(found.files.into_iter().map(file));
         self.problems.extend(found.problems);
         self.roots.push(root);

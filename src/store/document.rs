@@ -72,15 +72,20 @@ fn check_size(text: &str) -> io::Result<()> {
 
 /// The caller holds the file's lock.
 pub fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    // Writing through a link keeps a file that a dotfile manager owns linked.
-    let path = &dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(path);
     let old = files::read_text(path, MAX_FILE_BYTES).unwrap_or_default();
     let text = jsonc::render(&serde_json::from_value(serde_json::to_value(value)?)?, &old);
     if old.lines().eq(text.lines()) {
         return Ok(());
     }
     check_size(&text)?;
+    replace(path, &text)
+}
+
+/// Gives a file a new text all at once, and keeps its permissions.
+pub fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // Writing through a link keeps a file that a dotfile manager owns linked.
+    let path = &dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     remove_abandoned_temps(folder);
     let mut temp = tempfile::Builder::new().prefix(TEMP_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;

@@ -73,7 +73,7 @@ fn edit_array(array: &CstArray, items: &[Value]) {
     }
 }
 
-fn input(value: &Value) -> CstInputValue {
+pub fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(value) => (*value).into(),

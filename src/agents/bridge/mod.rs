@@ -1,6 +1,6 @@
 //! Serves the agents that start a process for each event. The session's memory is in a file between them.
 
 pub mod events;
-mod replay;
+pub mod replay;
 pub mod serve;
 mod wire;

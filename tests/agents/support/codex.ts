@@ -1,4 +1,7 @@
+import { spawn } from "node:child_process";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { type Finished, KEY } from "../../pi/support/sandbox.ts";
 import { Agent } from "./agent.ts";
 import type { AgentSandbox } from "./sandbox.ts";
@@ -41,6 +44,31 @@ stream_max_retries = 0
 trust_level = "${isTrusted ? "trusted" : "untrusted"}"
 `;
     box.write(this.configFile, config);
+  }
+
+  /** Adds tables to the end of config.toml. */
+  configure(tables: string): void {
+    appendFileSync(this.configFile, `\n${tables}\n`);
+  }
+
+  /** The data that Codex's app server gives for a method such as `skills/list`. */
+  async ask(method: string): Promise<any> {
+    const { cwd, env } = this.box;
+    const server = spawn("codex", ["app-server"], { cwd, env, stdio: ["pipe", "pipe", "ignore"], timeout: 60_000 });
+    const messages = [
+      { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
+      { method: "initialized" },
+      { id: 2, method, params: { cwds: [cwd] } },
+    ];
+    for (const message of messages) server.stdin.write(`${JSON.stringify(message)}\n`);
+    let data: unknown;
+    for await (const line of createInterface(server.stdout)) {
+      const { id, result } = JSON.parse(line);
+      if (id !== 2) continue;
+      data = result?.data;
+      server.stdin.end();
+    }
+    return data;
   }
 
   run(prompt: string, ...flags: string[]): Promise<Finished> {
