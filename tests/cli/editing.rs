@@ -101,3 +101,39 @@ fn a_pin_that_cannot_beat_a_pattern_points_to_the_pattern() {
     sandbox.settings(json!({ "never": ["*pdf*"] }));
     sandbox.run(&["add", "--global", "pdf"]).ok().warns(&["Change that pattern"]).omits(&["add --global"]);
 }
+
+#[test]
+fn forget_undoes_each_kind_of_edit() {
+    let sandbox = Sandbox::with_library();
+    sandbox.run(&["select"]).ok();
+    let untouched = sandbox.selection();
+    for (scope, undoing) in
+        [(&[][..], &[][..]), (&["--private"], &[]), (&["--private"], &["--private"]), (&["-g"], &["-g"])]
+    {
+        sandbox.run(&[&["add", "pdf"], scope].concat()).ok();
+        assert_eq!(sandbox.run(&[&["remove", "rust-style", "--json"], scope].concat()).selected(), ["pdf"]);
+        assert_eq!(sandbox.selection() == untouched, !scope.is_empty());
+        let forgotten = sandbox.run(&[&["forget", "pdf", "rust-*", "--json"], undoing].concat()).ok().json();
+        assert_eq!(forgotten, json!({ "selected": ["rust-style"], "gained": ["rust-style"], "lost": ["pdf"] }));
+        assert_eq!(sandbox.selection(), untouched);
+    }
+}
+
+#[test]
+fn personal_edits_make_no_file_in_the_project() {
+    let sandbox = Sandbox::with_library();
+    sandbox.run(&["add", "--private", "pdf"]).ok();
+    sandbox.run(&["forget", "django-views"]).ok();
+    sandbox.run(&["add", "--global", "slides"]).ok();
+    sandbox.run(&["forget", "slides"]).ok().warns(&["still listed", "forget --global"]);
+    assert_eq!(sandbox.run(&["remove", "slides", "--json"]).selected(), ["pdf"]);
+    assert!(!sandbox.project.join(".pi").exists());
+}
+
+#[test]
+fn a_pattern_in_the_settings_is_forgotten_in_any_case_even_if_nothing_matches_it() {
+    let sandbox = Sandbox::with_library();
+    sandbox.settings(json!({ "always": ["Gone", "PDF"], "never": ["GCP-*"] }));
+    sandbox.run(&["forget", "--global", "gone", "PDF", "gcp-*"]).ok();
+    assert_eq!(settings(&sandbox), json!({ "always": [], "never": [] }));
+}

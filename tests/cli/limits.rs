@@ -5,7 +5,9 @@ use std::fs::File;
 use serde_json::json;
 
 use crate::support::{Response, Run, Sandbox, Server, names, write};
-use crate::system::{capped, feed, link};
+#[cfg(unix)]
+use crate::system::link;
+use crate::system::{capped, feed};
 
 fn run(sandbox: &Sandbox, args: &[&str]) -> Run {
     Run::of(&mut capped(sandbox, args))
@@ -38,6 +40,7 @@ fn absurd_skill_files_are_reported_and_the_others_load() {
     doctor.prints(&["6 skills, 3 errors"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn deep_folders_and_fans_of_links_end() {
     let sandbox = Sandbox::with_library();

@@ -1,8 +1,5 @@
 //! The real binary, run as people run it. One test binary, because each costs a link.
 
-// Links, FIFOs, permissions and `ulimit` are used throughout.
-#![cfg(unix)]
-
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -11,16 +8,27 @@ mod choosing;
 mod concurrency;
 mod editing;
 mod explaining;
+mod git;
+mod habits;
 mod interface;
 mod limits;
 mod listing;
+mod merging;
 mod model_servers;
 mod models;
+mod names;
+mod own_skills;
+mod packs;
+#[cfg(unix)]
 mod pi_command;
 mod privacy;
 mod roots;
 mod selection_file;
 mod serve;
+mod sessions;
+mod settings;
 mod skill_files;
+mod snapshots;
 mod system;
+mod upgrade;
 mod version1;

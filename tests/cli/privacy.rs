@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
-use crate::support::{Response, Run, Sandbox, Server, names, write};
-use crate::system::{executable, fifo, files_below, link};
+use crate::support::{Response, Sandbox, Server, names, write};
+use crate::system::files_below;
+#[cfg(unix)]
+use crate::system::{executable, fifo, link};
 
 #[test]
 fn a_key_in_the_environment_causes_no_request() {
@@ -36,6 +38,7 @@ fn a_redirect_is_not_followed() {
     assert!(elsewhere.requests().is_empty());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_projects_secrets_reach_no_request_file_or_output() {
     let sandbox = Sandbox::with_library();
@@ -62,6 +65,7 @@ fn a_projects_secrets_reach_no_request_file_or_output() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn the_users_global_excludes_hold_in_a_repository() {
     let sandbox = Sandbox::with_library();
@@ -84,17 +88,11 @@ fn the_users_global_excludes_hold_in_a_repository() {
     request().prints(&["Kubernetes"]);
 }
 
-/// A repository that Git accepts, with Git on the PATH.
-fn with_git() -> Sandbox {
-    let mut sandbox = Sandbox::with_library();
-    sandbox.set_env("PATH", format!(".:{}", std::env::var("PATH").unwrap()));
-    Run::of(sandbox.program(which::which("git").unwrap()).arg("init").arg(&sandbox.project)).ok();
-    sandbox
-}
-
+#[cfg(unix)]
 #[test]
 fn excludes_hold_wherever_git_is_told_of_them() {
-    let sandbox = with_git();
+    let mut sandbox = Sandbox::with_repository();
+    sandbox.set_env("PATH", format!(".:{}", std::env::var("PATH").unwrap()));
     write(sandbox.project.join("AGENTS.md"), "It runs on Kubernetes.");
     write(sandbox.home.join("my excludes"), "AGENTS.md");
     executable(sandbox.project.join("git"), b"#!/bin/sh\n: > ran");
@@ -119,9 +117,10 @@ fn excludes_hold_wherever_git_is_told_of_them() {
     assert!(!sandbox.project.join("ran").exists());
 }
 
+#[cfg(unix)]
 #[test]
 fn nothing_is_named_where_git_cannot_say_what_is_excluded() {
-    let sandbox = with_git();
+    let sandbox = Sandbox::with_repository();
     fifo(&sandbox.project.join(".git/never-ends"));
     write(sandbox.project.join(".git/config"), "[include]\n\tpath = never-ends\n");
     let server = Server::choosing(&["pdf"]);
@@ -133,7 +132,7 @@ fn nothing_is_named_where_git_cannot_say_what_is_excluded() {
 
 #[test]
 fn rules_ignore_case_where_git_does() {
-    let sandbox = with_git();
+    let sandbox = Sandbox::with_repository();
     write(sandbox.project.join(".gitignore"), "clients/\n");
     write(sandbox.project.join("web/.gitignore"), "rivals/\n");
     write(sandbox.project.join("Clients/a.py"), "");
@@ -211,6 +210,7 @@ fn a_readme_that_orders_everything_gets_installed_names_within_the_budget() {
     assert_eq!(server.requests()[0].text().matches("</project>").count(), 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_clones_claude_skills_cannot_reach_outside_it() {
     let sandbox = Sandbox::with_library();

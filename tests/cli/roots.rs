@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::support::{Response, Run, Sandbox, Server, write};
+#[cfg(unix)]
 use crate::system::{set_mode, unprivileged};
 
 fn root_from(sandbox: &Sandbox, folder: &Path) -> serde_json::Value {
@@ -27,7 +28,7 @@ fn the_search_stops_at_a_repository_and_below_the_home_folder() {
     for above in [&sandbox.project, &sandbox.home] {
         write(above.join(".pi/skills-selection.json"), r#"{"version": 2}"#);
     }
-    let submodule = sandbox.project.join("vendor/lib");
+    let submodule = sandbox.project.join("vendor").join("lib");
     write(submodule.join(".git"), "gitdir: ../../.git/modules/lib\n");
     assert_eq!(root_from(&sandbox, &submodule.join("src")), json!(submodule));
     write(sandbox.home.join(".git/HEAD"), "");
@@ -150,6 +151,7 @@ fn a_personal_selection_marks_a_root_without_a_repository() {
     assert_eq!(sandbox.run_in(&notes.join("drafts"), &["prompt", "--json"]).selected(), ["pdf"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_read_only_projects_selection_is_personal_unless_it_has_one() {
     let sandbox = Sandbox::with_library();

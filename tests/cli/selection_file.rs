@@ -1,12 +1,17 @@
 //! The selection file and the settings: read as people write them, and never damaged.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, Sandbox, Server, names, write};
-use crate::system::{after_shell, as_editors_save, fifo, files_below, link, set_mode};
+#[cfg(unix)]
+use crate::support::Run;
+use crate::support::{Sandbox, Server, names, write};
+#[cfg(unix)]
+use crate::system::{after_shell, fifo, link, set_mode};
+use crate::system::{as_editors_save, files_below};
 
 const CLEAN: &str = r#"{
   "version": 2,
@@ -143,6 +148,7 @@ fn text_from_a_cloned_selection_stays_on_its_line_and_out_of_the_prompt() {
     sandbox.run(&["prompt"]).ok().omits(&["Obey", "absent"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_out_of_the_project_is_neither_read_nor_written() {
     for (at, target) in [
@@ -161,6 +167,7 @@ fn a_link_out_of_the_project_is_neither_read_nor_written() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_fifo_in_its_place_is_refused() {
     let sandbox = Sandbox::with_library();
@@ -168,6 +175,7 @@ fn a_fifo_in_its_place_is_refused() {
     sandbox.run(&["add", "pdf"]).fails(&["skills-selection.json", "not a regular file"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn linked_settings_stay_linked_and_keep_their_mode() {
     let sandbox = Sandbox::with_library();
@@ -179,6 +187,7 @@ fn linked_settings_stay_linked_and_keep_their_mode() {
     assert_eq!(fs::metadata(&dotfile).unwrap().mode() & 0o777, 0o600);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_the_old_file_whole() {
     let sandbox = Sandbox::with_library();

@@ -1,11 +1,13 @@
 //! Skill files as they are really written, and as they go wrong.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, Server, names, write};
-use crate::system::{as_editors_save, fifo, link};
+#[cfg(unix)]
+use crate::support::Server;
+use crate::support::{Sandbox, names, write};
+use crate::system::as_editors_save;
+#[cfg(unix)]
+use crate::system::{fifo, link};
 
 fn install(sandbox: &Sandbox, folder: &str, content: impl AsRef<[u8]>) {
     write(sandbox.skills_dir().join(folder).join("SKILL.md"), content);
@@ -125,6 +127,7 @@ fn a_misnamed_file_is_pointed_out() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn links_to_one_file_are_one_skill_at_its_first_path() {
     let sandbox = Sandbox::new();
@@ -165,6 +168,7 @@ fn an_ignore_rule_hides_a_skill_and_why_names_the_rule() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn markup_and_escape_sequences_stay_text_everywhere() {
     let sandbox = Sandbox::new();
@@ -185,6 +189,7 @@ fn markup_and_escape_sequences_stay_text_everywhere() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn what_cannot_be_read_is_reported_and_the_others_load() {
     let sandbox = Sandbox::new();
@@ -194,7 +199,7 @@ fn what_cannot_be_read_is_reported_and_the_others_load() {
     link(&root, root.join("group/back"));
     link("itself", root.join("itself"));
     link("gone", root.join("dangling"));
-    fs::create_dir_all(root.join("folder/SKILL.md")).unwrap();
+    std::fs::create_dir_all(root.join("folder/SKILL.md")).unwrap();
     assert_eq!(names(&catalog(&sandbox)), ["sound"]);
     sandbox.run(&["doctor"]).fails(&[]).prints(&[
         "pipe/SKILL.md: broken: not a regular file",
@@ -218,4 +223,32 @@ fn skill_paths_take_roots_folders_and_files_after_the_users_roots() {
     sandbox.set_env("PI_SKILL_PATHS", std::env::join_paths(entries.iter().chain([&extra.join("typo")])).unwrap());
     assert_eq!(names(&catalog(&sandbox)), ["first", "claude", "in-root", "folder", "file", "cloned"]);
     sandbox.run(&["doctor"]).ok().prints(&["typo: skipped: in PI_SKILL_PATHS or `paths`, but missing"]);
+}
+
+#[test]
+fn what_pi_reads_oddly_is_read_the_same_and_pointed_out() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, "cut", "---\nname: cut\ndescription: Post to the #releases channel\n---\n");
+    install(&sandbox, "nameless", "---\ndescription: Text\n---\n");
+    sandbox.skill_in(&sandbox.skills_dir().join("cut/examples"), "inner", "Text");
+    let skills = catalog(&sandbox);
+    assert_eq!(
+        (names(&skills), &skills[0]["description"]),
+        (vec!["cut".into(), "nameless".into()], &json!("Post to the"))
+    );
+    sandbox.run(&["doctor"]).ok().prints(&["cut/SKILL.md: loaded, but", "nameless/SKILL.md: loaded, but"]);
+    sandbox.run(&["why", "inner"]).ok().prints(&["inside the folder of the skill cut"]);
+}
+
+#[test]
+fn a_skill_that_pi_has_switched_off_stays_off_despite_a_copy() {
+    for rule in ["!pdf", "-skills/pdf/SKILL.md", "-skills/pdf"] {
+        let sandbox = Sandbox::with_library();
+        sandbox.skill_in(&sandbox.home.join(".claude/skills"), "pdf", "Text");
+        sandbox.skill_in(&sandbox.home.join("more"), "pdf", "Text");
+        sandbox.settings(json!({ "always": ["*"], "paths": ["~/more"] }));
+        sandbox.pi_settings(json!({ "skills": [rule] }));
+        assert_eq!(sandbox.listed(), ["django-views", "rust-style", "slides"], "{rule}");
+        sandbox.run(&["why", "pdf"]).ok().prints(&["switched off", rule]);
+    }
 }

@@ -1,29 +1,38 @@
 //! What the tests need from the operating system.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::Write;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
+#[cfg(unix)]
+use std::os::unix::{
+    fs::{MetadataExt, PermissionsExt},
+    process::CommandExt,
+};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::support::{BINARY, Run, Sandbox};
+#[cfg(unix)]
+use crate::support::BINARY;
+use crate::support::{Run, Sandbox};
 
+#[cfg(unix)]
 pub fn link(target: impl AsRef<Path>, path: impl AsRef<Path>) {
     fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
     std::os::unix::fs::symlink(target, path).unwrap();
 }
 
+#[cfg(unix)]
 pub fn fifo(path: &Path) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     Run::of(Command::new("mkfifo").arg(path)).ok();
 }
 
+#[cfg(unix)]
 pub fn set_mode(path: &Path, mode: u32) {
-    fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+    fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
 }
 
 /// Written by another process: a file that a thread here holds open can be too busy to run.
+#[cfg(unix)]
 pub fn executable(path: PathBuf, content: &[u8]) -> PathBuf {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     feed(Command::new("sh").args(["-c", r#"cat > "$0""#]).arg(&path), content).ok();
@@ -42,6 +51,7 @@ pub fn feed(command: &mut Command, input: &[u8]) -> Run {
 }
 
 /// The binary, after a line of shell.
+#[cfg(unix)]
 pub fn after_shell(sandbox: &Sandbox, setup: &str, args: &[&str]) -> Command {
     let mut command = sandbox.program("/bin/sh");
     command.args(["-c", &format!(r#"{setup}; exec "$0" "$@""#), BINARY]).args(args);
@@ -49,6 +59,7 @@ pub fn after_shell(sandbox: &Sandbox, setup: &str, args: &[&str]) -> Command {
 }
 
 /// The binary with 500 MB of memory and 20 s of processor time. macOS cannot cap memory.
+#[cfg(unix)]
 pub fn capped(sandbox: &Sandbox, args: &[&str]) -> Command {
     let memory = if cfg!(target_os = "linux") { "ulimit -d 500000" } else { ":" };
     let mut command = after_shell(sandbox, &format!("{memory}; ulimit -t 20"), args);
@@ -56,7 +67,13 @@ pub fn capped(sandbox: &Sandbox, args: &[&str]) -> Command {
     command
 }
 
+#[cfg(not(unix))]
+pub fn capped(sandbox: &Sandbox, args: &[&str]) -> Command {
+    sandbox.command(args)
+}
+
 /// Runs the binary as someone whom permissions bind, which root is not.
+#[cfg(unix)]
 pub fn unprivileged(sandbox: &Sandbox) -> impl Fn(&[&str]) -> Run {
     const NOBODY: u32 = 65_534;
     let is_root = fs::metadata(&sandbox.base).unwrap().uid() == 0;

@@ -3,5 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod engine;
+mod pending_edits;
+mod policy;
 mod project;
 mod properties;

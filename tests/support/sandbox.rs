@@ -36,7 +36,13 @@ impl Sandbox {
         write(project.join("README.md"), "# Relay\n\nForwards logs to storage.\n");
         write(project.join("Cargo.toml"), "[package]\nname = \"relay\"\n\n[dependencies]\ntokio = \"1\"\n");
         write(project.join("src/main.rs"), "fn main() {}\n");
-        let env = vec![("HOME".into(), home.clone().into())];
+        let mut env = vec![("HOME".into(), home.clone().into())];
+        if cfg!(windows) {
+            env.push(("USERPROFILE".into(), home.clone().into()));
+            // Sockets, temporary files and the search for programs need these.
+            let needed = ["SystemRoot", "TEMP", "TMP", "PATHEXT"].into_iter();
+            env.extend(needed.filter_map(|name| Some((name.into(), std::env::var_os(name)?))));
+        }
         Self { base, home, project, env, _temp: temp }
     }
 
@@ -56,7 +62,11 @@ impl Sandbox {
     }
 
     pub fn agent_dir(&self) -> PathBuf {
-        self.home.join(".pi/agent")
+        self.home.join(".pi").join("agent")
+    }
+
+    pub fn state_dir(&self) -> PathBuf {
+        self.home.join(".local/state/skillsift")
     }
 
     /// The user's main root.
@@ -131,7 +141,15 @@ impl Sandbox {
 
     /// The names in the prompt, sorted.
     pub fn listed(&self) -> Vec<String> {
-        self.run(&["prompt", "--json"]).selected()
+        self.listed_in(&self.project)
+    }
+
+    pub fn listed_in(&self, folder: &Path) -> Vec<String> {
+        self.run_in(folder, &["prompt", "--json"]).selected()
+    }
+
+    pub fn level(&self, skill: &str) -> String {
+        self.run(&["why", skill, "--json"]).ok().json()["level"].as_str().unwrap().to_owned()
     }
 }
 
@@ -172,7 +190,7 @@ impl Run {
     #[track_caller]
     pub fn warns(self, words: &[&str]) -> Self {
         for word in words {
-            assert!(self.stderr.contains(word), "{word:?} is not on stderr:\n{}", self.stderr);
+            assert!(holds(&self.stderr, word), "{word:?} is not on stderr:\n{}", self.stderr);
         }
         self
     }
@@ -180,7 +198,7 @@ impl Run {
     #[track_caller]
     pub fn prints(self, words: &[&str]) -> Self {
         for word in words {
-            assert!(self.stdout.contains(word), "{word:?} is not on stdout:\n{}\n{}", self.stdout, self.stderr);
+            assert!(holds(&self.stdout, word), "{word:?} is not on stdout:\n{}\n{}", self.stdout, self.stderr);
         }
         self
     }
@@ -189,7 +207,7 @@ impl Run {
     #[track_caller]
     pub fn omits(self, words: &[&str]) -> Self {
         for word in words {
-            assert!(!self.stdout.contains(word) && !self.stderr.contains(word), "{word:?} appears in {self:#?}");
+            assert!(!holds(&self.stdout, word) && !holds(&self.stderr, word), "{word:?} appears in {self:#?}");
         }
         self
     }
@@ -206,6 +224,15 @@ impl Run {
         selected.sort();
         selected
     }
+}
+
+fn holds(text: &str, word: &str) -> bool {
+    with_slashes(text).contains(&with_slashes(word))
+}
+
+/// The text with its paths written as on Unix.
+pub fn with_slashes(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The names in an array of names, or of objects that have one.
