@@ -4,16 +4,15 @@ use crate::store::selection::{Choice, Edits, Origin, Selection};
 
 /// The two sides of a file that Git left in conflict, as one selection.
 pub fn both_sides(mut ours: Selection, theirs: Selection) -> Selection {
+    if progress(&theirs) > progress(&ours) {
+        (ours.origin, ours.awaits_choice) = (theirs.origin, theirs.awaits_choice);
+    }
     let new: Vec<Choice> = theirs.skills.into_iter().filter(|it| !has_choice(&ours.skills, &it.name)).collect();
     ours.skills.extend(new);
     ours.edits.added.extend(theirs.edits.added);
     ours.edits.removed.extend(theirs.edits.removed);
     // Where the sides disagree, the skill stays within reach of the person who wanted it.
     ours.edits.removed.retain(|name| !ours.edits.added.contains(name));
-    if ours.origin != Origin::Llm && theirs.origin != Origin::Failed {
-        ours.origin = theirs.origin;
-    }
-    ours.awaits_choice &= theirs.awaits_choice;
     for (key, value) in theirs.unknown_fields {
         ours.unknown_fields.entry(key).or_insert(value);
     }
@@ -65,6 +64,17 @@ pub fn rescue(private: &mut Edits, lost: &Edits, replacement: &Edits) {
     let removed: Vec<String> = (&lost.removed - &replacement.removed).into_iter().filter(undecided).collect();
     private.added.extend(added);
     private.removed.extend(removed);
+}
+
+/// How far a selection has come towards a model's choice.
+fn progress(selection: &Selection) -> u8 {
+    match selection.origin {
+        Origin::Manual if selection.awaits_choice => 0,
+        Origin::Failed => 1,
+        Origin::Local => 2,
+        Origin::Manual => 3,
+        Origin::Llm => 4,
+    }
 }
 
 fn has_choice(skills: &[Choice], name: &str) -> bool {
