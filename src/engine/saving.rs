@@ -65,24 +65,29 @@ pub fn resolve(engine: &Engine) -> Result<Option<SavedState>> {
     state.is_in_conflict().then(|| save(engine, &held, Creation::Asked, merged, state)).transpose()
 }
 
-/// Lets Git see the selection. It moves into this worktree if it was kept anywhere else.
+/// Lets Git see the selection. It is written to this worktree if it was kept anywhere else.
 pub fn share(engine: &Engine) -> Result<Shared> {
-    SavedState::read(engine)?;
     let (held, state) = read_locked(engine)?;
     let Some(old) = &state.file else { return Ok(Shared::NoSelection) };
     let file = engine.root.join(SELECTION_FILE);
     let root =
         engine.store.own_root().ok_or_else(|| Error::at(&file, "is behind a link that leads out of the project"))?;
     let unsaved = |cause| document::unsaved(&file, cause);
+    let is_personal = old.root.as_deref().is_none_or(git_view::is_hidden);
     if old.path != file {
         selection_file::write(&file, &merge::to_edit(Some(state.selection.clone()))).map_err(unsaved)?;
-        if old.root.as_deref().is_none_or(git_view::is_hidden) {
+        // The main worktree keeps its copy until the commit reaches it.
+        if is_personal && old.root.as_deref().is_none_or(|main| git_view::hide_in_this_worktree(main).is_err()) {
             fs::remove_file(&old.path).map_err(unsaved)?;
         }
     }
     git_view::show(root).map_err(unsaved)?;
-    if state.private.backup.is_some() {
-        engine.store.update(&held, |private: &mut Private| private.backup = None)?;
+    let backup = match engine.store.main_root() == Some(root) {
+        true => None,
+        false => is_personal.then(|| state.selection.edits.clone()).or(state.private.backup.clone()),
+    };
+    if backup != state.private.backup {
+        engine.store.update(&held, |private: &mut Private| private.backup = backup)?;
     }
     Ok(Shared::Visible { is_ignored: git_view::is_ignored(root), file })
 }
@@ -102,6 +107,8 @@ pub fn why_kept_outside(engine: &Engine, state: &SavedState) -> Option<KeptBecau
 }
 
 fn read_locked(engine: &Engine) -> Result<(Lock, SavedState)> {
+    // This rescues the edits of a file that Git has replaced, before a save drops their backup.
+    SavedState::read(engine)?;
     let held = engine.store.lock()?;
     let state = SavedState::read_as_it_is(engine);
     state.faults.first().cloned().map_or(Ok((held, state)), Err)

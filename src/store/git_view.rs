@@ -17,7 +17,15 @@ struct Exclusion {
 
 /// Makes Git ignore the selection file. Fails if a rule of the project's own, or its index, keeps the file in sight.
 pub fn hide(root: &Path) -> io::Result<()> {
-    let Some(Exclusion { file, lines }) = exclusions(root).next() else { return Ok(()) };
+    exclusions(root).next().map_or(Ok(()), |exclusion| hide_by(root, exclusion))
+}
+
+/// The same, by a rule that no other worktree shares.
+pub fn hide_in_this_worktree(root: &Path) -> io::Result<()> {
+    exclusions(root).last().map_or(Ok(()), |exclusion| hide_by(root, exclusion))
+}
+
+fn hide_by(root: &Path, Exclusion { file, lines }: Exclusion) -> io::Result<()> {
     let old = read(&file)?;
     if !old.contains(&lines) {
         // A `.gitignore` that is there already is the project's own.
