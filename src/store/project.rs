@@ -28,8 +28,12 @@ impl ProjectStore {
         let identity = Identity::of(root);
         let projects = places.state_dir.join("projects");
         let by_identity = projects.join(&identity.key);
-        // Version 0.1 named the folder after the root's path. It moves, unless another worktree's has taken the place.
-        let by_path = projects.join(text::digest(root.as_os_str().as_encoded_bytes()));
+        // Version 0.1 named the folder after the root's path. The main worktree's moves, or else the first one opened.
+        let of_path = |root: &Path| projects.join(text::digest(root.as_os_str().as_encoded_bytes()));
+        if let Some(main_root) = identity.main_root.as_deref().filter(|main_root| *main_root != root) {
+            let _ = fs::rename(of_path(main_root), &by_identity);
+        }
+        let by_path = of_path(root);
         let stays = by_path.exists()
             && fs::rename(&by_path, &by_identity).is_err()
             && (!by_identity.exists() || by_path.join(KEPT_SELECTION).exists());
