@@ -172,11 +172,10 @@ impl Run<'_> {
         update::remember_project(engine, &summary);
         new_skills::take_stock(engine, before);
         let job = SelectionJob::new(&summary, pool, Budget::new(&before.settings, engine.agent));
+        let is_reset = matches!(self.trigger, Trigger::Reset { .. });
         let had_skills = basis.selection.skills.iter().any(|choice| engine.catalog.get(&choice.name).is_some());
         let (chosen, origin, fell_back_after) = match self.decide(&job, backend, before).await {
-            Ok((chosen, Origin::Llm, _))
-                if chosen == Chosen::default() && had_skills && before.has_final_selection() =>
-            {
+            Ok((chosen, Origin::Llm, _)) if chosen == Chosen::default() && had_skills && is_reset => {
                 return Ok((None, Outcome::Failed(Target::Team, ChoiceFailure::EmptyAnswer)));
             }
             Ok(decision) => decision,
