@@ -58,7 +58,9 @@ pub fn edit(
     for typed in typed {
         let (pattern, names) = resolve(engine, &before, typed, scope)?;
         // The settings keep a pattern, so that it covers skills that are installed later.
-        for name in if scope == EditScope::Global { std::slice::from_ref(&pattern) } else { &names } {
+        let is_as_pattern = scope == EditScope::Global
+            && (change != Change::Forget || is_in_settings(&before, &pattern) || is_in_settings(&before, typed));
+        for name in if is_as_pattern { std::slice::from_ref(&pattern) } else { &names } {
             let verdict = engine.catalog.position(name).map(|at| &verdicts[at]);
             edits.extend(edits::plan(change, scope, name, verdict, &before.private.edits));
         }
@@ -131,7 +133,7 @@ fn resolve(
     let is_glob = patterns::is_glob(typed);
     // A name that the files hold can be edited even where it is not installed.
     let is_recorded = match scope {
-        EditScope::Global => state.settings.always.iter().chain(&state.settings.never).any(|it| it == typed),
+        EditScope::Global => is_in_settings(state, typed),
         _ => {
             state.selection.wanted_names().contains(typed)
                 || state.selection.edits.mention(typed)
@@ -139,7 +141,7 @@ fn resolve(
         }
     };
     match names.is_empty() {
-        false if !is_glob => Ok((format!("{typed}/*"), names)),
+        false if !is_glob => Ok((format!("{}/*", typed.trim_end_matches(['/', ':'])), names)),
         true if is_recorded => Ok((typed.to_owned(), vec![typed.to_owned()])),
         true if is_glob && scope != EditScope::Global => Err(EditError::NoMatch { pattern: typed.to_owned() }),
         _ if is_glob => Ok((typed.to_owned(), names)),
@@ -148,6 +150,10 @@ fn resolve(
         }
         _ => Err(EditError::UnknownName { name: typed.to_owned(), near: near_names(engine, typed) }),
     }
+}
+
+fn is_in_settings(state: &SavedState, pattern: &str) -> bool {
+    state.settings.always.iter().chain(&state.settings.never).any(|it| it.trim().eq_ignore_ascii_case(pattern))
 }
 
 pub(super) fn near_names(engine: &Engine, typed: &str) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! The unsaved state of a picker. Every picker draws this, so they all behave alike.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,6 +11,7 @@ use super::{listing, search};
 use crate::error::Result;
 use crate::policy::edits::{self, Change, Edit, EditScope};
 use crate::policy::levels::Filtering;
+use crate::policy::patterns::NamePattern;
 use crate::policy::verdict::Verdict;
 use crate::rank::ProjectRanking;
 use crate::skills::Skill;
@@ -28,6 +29,8 @@ pub struct PendingEdits {
     base: SavedState,
     toggles: BTreeMap<usize, Vec<Edit>>,
     pins: BTreeMap<usize, Edit>,
+    /// The skills that a pin had to toggle in order to list them.
+    toggled_by_pin: BTreeSet<usize>,
     /// Listed skills, then likely ones, then the rest by name. It is fixed, so that rows do not jump.
     order: Vec<usize>,
     /// Why a skill that was not listed may fit.
@@ -63,8 +66,19 @@ impl PendingEdits {
             (label.to_lowercase(), skill.description.to_lowercase())
         };
         let (texts, likely) = (skills.iter().map(text).collect(), likely.into_iter().collect());
-        let (toggles, pins) = Default::default();
-        Ok(Self { engine: engine.clone(), current, verdicts, base, toggles, pins, order, likely, texts })
+        let (toggles, pins, toggled_by_pin) = Default::default();
+        Ok(Self {
+            engine: engine.clone(),
+            current,
+            verdicts,
+            base,
+            toggles,
+            pins,
+            toggled_by_pin,
+            order,
+            likely,
+            texts,
+        })
     }
 
     pub fn skill(&self, position: usize) -> &Skill {
@@ -86,8 +100,8 @@ impl PendingEdits {
     pub fn filter(&self, query: &str) -> Vec<usize> {
         let query = query.trim().trim_end_matches('*').to_lowercase();
         if query.ends_with(['/', ':']) {
-            let pack = query.replace(':', "/");
-            return self.order.iter().copied().filter(|&at| self.texts[at].0.contains(&pack)).collect();
+            let pack = NamePattern::new(&query, &self.engine.catalog);
+            return self.order.iter().copied().filter(|&at| pack.matches(self.skill(at))).collect();
         }
         let words: Vec<&str> = query.split([' ', '-', ',']).filter(|word| !word.is_empty()).collect();
         let is_only_in_description = |at: usize| {
@@ -148,11 +162,15 @@ impl PendingEdits {
         self.refresh();
         let is_pinned = self.pins.get(&position).is_some_and(|edit| edit.change == Change::Add);
         let stays_hidden = is_pinned && !self.verdicts[position].is_listed();
-        let outcome = if stays_hidden { self.toggle(position, EditScope::Private) } else { Ok(()) };
-        outcome.inspect_err(|_| {
-            self.pins.remove(&position);
-            self.refresh();
-        })
+        let stays_listed = self.toggled_by_pin.remove(&position) && self.verdicts[position].is_listed();
+        if stays_hidden || stays_listed {
+            self.toggle(position, EditScope::Private).inspect_err(|_| {
+                self.pins.remove(&position);
+                self.refresh();
+            })?;
+        }
+        self.toggled_by_pin.extend(stays_hidden.then_some(position));
+        Ok(())
     }
 
     pub fn toggle_widget(&mut self) {

@@ -37,6 +37,7 @@ impl<'a> NamePattern<'a> {
         let (pack, name) = match written.rsplit_once(['/', ':']) {
             _ if is_name() => (None, whole),
             _ if !is_glob(written) && any(&|skill| whole.matches_pack(skill)) => (Some(whole), Matcher::new("*")),
+            Some((pack, "")) => (Some(Matcher::new(pack)), Matcher::new("*")),
             Some((pack, name)) => (Some(Matcher::new(pack)), Matcher::new(name)),
             None => (None, whole),
         };
