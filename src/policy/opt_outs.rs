@@ -1,7 +1,5 @@
 //! A setting that may be a mistyped opt-out counts as that opt-out.
 
-use serde_json::Value;
-
 use crate::store::settings::{SelectorSetting, Settings};
 use crate::store::settings_file::{Slip, SlipKind};
 
@@ -19,11 +17,13 @@ pub fn of(slip: &Slip) -> Option<OptOut> {
     };
     let typed = format!("{} {}", slip.key, slip.value).to_lowercase();
     let refuses = ["local", "offline", "disable", "selector", "update"].iter().any(|word| typed.contains(word));
+    let says_no =
+        ["false", "no", "off", "never", "none"].contains(&slip.value.to_string().to_lowercase().trim_matches('"'));
     match meant {
         Some("selector" | "autoUpdate") => Some(OptOut::Sending),
         Some("learn") => Some(OptOut::Learning),
         None if typed.contains("learn") => Some(OptOut::Learning),
-        None if refuses || slip.value == Value::Bool(false) => Some(OptOut::Sending),
+        None if refuses || says_no => Some(OptOut::Sending),
         _ => None,
     }
 }

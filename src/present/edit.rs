@@ -134,8 +134,9 @@ fn finish(audience: Audience, report: &EditReport, verdicts: &[Verdict], mut lin
     if before.file.is_some() || after.file.is_none() {
         return output;
     }
+    let chooser = if audience.engine.is_project() { "The next session or " } else { "" };
     let began = format!(
-        "This began a selection. The next session or `{} reset` chooses the rest, and keeps your edits.",
+        "This began a selection. {chooser}`{} reset` chooses the rest, and keeps your edits.",
         audience.program
     );
     output.warning([began].into_iter().chain(status::whereabouts(audience, after)))

@@ -147,7 +147,7 @@ fn a_personal_selection_marks_a_root_without_a_repository() {
     let notes = sandbox.home.join("notes");
     write(notes.join("drafts/a.txt"), "");
     save_trust(&sandbox, &notes, false);
-    sandbox.run_in(&notes, &["add", "pdf"]).ok().warns(&["kept outside the project"]);
+    sandbox.run_in(&notes, &["add", "pdf"]).ok().warns(&["kept outside the project"]).omits(&["next session"]);
     assert_eq!(sandbox.run_in(&notes.join("drafts"), &["prompt", "--json"]).selected(), ["pdf"]);
 }
 
