@@ -42,11 +42,19 @@ test("on Bun the server ends with its session", async (t) => {
 for (const runtime of ["Bun", "Node"]) {
   test(`on ${runtime} a run that starts no session exits without waiting for a timer`, async (t) => {
     const box = runtime === "Bun" ? await onBun(t) : await Sandbox.create(t);
-    // With long timers disarmed, a server that held Pi open would do so for good.
-    const disarm = `const later = setTimeout;
-      globalThis.setTimeout = (run, ms, ...args) => later(ms < 10_000 ? run : () => {}, ms, ...args);`;
-    box.extensions.unshift(box.extension("no-long-timers", disarm));
-    const { code, stdout } = await box.pi("--list-models");
-    assert.deepEqual([code, /loopback +scripted/.test(stdout)], [0, true]);
+    // This stands for a command of Pi's that loads the extensions and ends without `process.exit`.
+    // With long timers disarmed, a server that held it open would do so for good.
+    const source = `process.title = "pi";
+      const later = setTimeout;
+      globalThis.setTimeout = (run, ms, ...args) => later(ms < 10_000 ? run : () => {}, ms, ...args);
+      const sdk = await import(${JSON.stringify(join(PI_PACKAGE, "dist/index.js"))});
+      const additionalExtensionPaths = [${JSON.stringify(REPO)}];
+      await new sdk.DefaultResourceLoader({ cwd: ".", agentDir: sdk.getAgentDir(), additionalExtensionPaths }).reload();
+      const { spawnSync } = await import("node:child_process");
+      process.stdout.write(spawnSync("pgrep", ["-l", "-P", String(process.pid), "skillsift"]).stdout);`;
+    const loaded = await box.run([box.runtime, box.write(join(box.root, "load.mjs"), source)]);
+    assert.equal(loaded.code, 0);
+    assert.match(loaded.stdout, /^\d+ skillsift\n$/);
+    assert.match((await box.pi("--list-models")).stdout, /loopback +scripted/);
   });
 }
