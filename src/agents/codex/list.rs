@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::config::CodexConfig;
 use super::roots;
 use crate::places::Places;
+use crate::policy::names::Opening;
 use crate::policy::section::Section;
 use crate::present::for_model::{self, inline};
 use crate::skills::Skill;
@@ -25,7 +26,7 @@ pub fn built_in_entries(places: &Places) -> String {
 
 pub fn render(built_in_entries: &str, section: &Section) -> String {
     let entries: String = section.listed.iter().map(|skill| described(skill)).collect();
-    let body = format!("{LEAD}{built_in_entries}{entries}{}", for_model::names_with_paths(section));
+    let body = format!("{LEAD}{built_in_entries}{entries}{}", for_model::names(section, Opening::ByPath));
     format!("{OPEN}\n{}\n{CLOSE}", body.trim_end())
 }
 
