@@ -251,6 +251,17 @@ fn edits_move_with_an_untrusted_project_and_a_newcomer_inherits_nothing() {
 }
 
 #[test]
+fn private_edits_move_with_a_project_that_has_no_repository() {
+    let sandbox = Sandbox::with_library();
+    fs::remove_dir_all(sandbox.project.join(".git")).unwrap();
+    sandbox.run(&["add", "--private", "pdf"]).ok();
+    fs::rename(&sandbox.project, sandbox.base.join("moved")).unwrap();
+    write(sandbox.project.join("Cargo.toml"), "[package]\nname = \"newcomer\"\n");
+    assert!(sandbox.listed().is_empty());
+    assert_eq!(sandbox.listed_in(&sandbox.base.join("moved")), ["pdf"]);
+}
+
+#[test]
 fn a_pin_leaves_no_hole_in_the_teams_first_selection() {
     let sandbox = Sandbox::with_repository();
     sandbox.run(&["add", "--global", "rust-style"]).ok();

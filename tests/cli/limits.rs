@@ -1,9 +1,11 @@
 //! Absurd sizes are refused with a clear cause, under a cap on memory and processor time.
 
 use std::fs::File;
+use std::io::Write;
 
 use serde_json::json;
 
+use crate::habits::past_session;
 use crate::support::{Response, Run, Sandbox, Server, names, write};
 #[cfg(unix)]
 use crate::system::link;
@@ -119,4 +121,15 @@ fn an_absurd_prompt_is_refused_and_a_repetitive_one_is_rewritten() {
     let lists = |entry: &str| format!("<available_skills>\n{entry}</available_skills>\n").repeat(200_000);
     let rewritten = feed(&mut capped(&sandbox, &["prompt", "--rewrite", "-"]), lists("<skill></skill>\n").as_bytes());
     assert!(rewritten.code == Some(0) && rewritten.stdout == lists(""));
+}
+
+#[test]
+fn a_past_session_of_a_gigabyte_is_read_in_little_memory() {
+    let sandbox = Sandbox::with_library();
+    let file = past_session(&sandbox, "long", &sandbox.project, "pdf", 1);
+    let ending = std::fs::read(past_session(&sandbox, "short", &sandbox.project, "slides", 1)).unwrap();
+    grow_to_a_gigabyte(&file);
+    File::options().append(true).open(file).unwrap().write_all(&ending).unwrap();
+    let used = run(&sandbox, &["usage", "--json"]).ok().json()["skills"].take();
+    assert_eq!((names(&used), &used[0]["sessions"]), (vec!["slides".into(), "pdf".into()], &json!(2)));
 }
