@@ -3,6 +3,8 @@
 export type Event =
   | { event: "list"; original: string }
   | { event: "catchUp" }
+  | { event: "start" }
+  | { event: "unknown"; name: string }
   | { event: "prompt"; text: string }
   | { event: "search"; query: string }
   | { event: "used"; name?: string; path?: string; command?: string }
@@ -11,7 +13,14 @@ export type Event =
 
 export type Reply = { text: string } | { error: string } | { timedOut: true };
 
-export type Request = Event & { version: string; cwd: string; session: string; model?: string; replies?: Reply[] };
+export type Request = Event & {
+  version: string;
+  cwd: string;
+  session: string;
+  model?: string;
+  replies?: Reply[];
+  permissions?: unknown;
+};
 
 export interface Ask {
   system: string;
@@ -25,6 +34,7 @@ export interface Response {
   ask: Ask | null;
   /** `null` means that there is nothing to add or to change. */
   text: string | null;
+  folders: string[];
   searchTool: { name: string; description: string; parameters: object } | null;
   /** The list that the model was given is out of date. */
   isListStale: boolean;

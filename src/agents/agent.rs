@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::model::Model;
 use crate::places::Places;
 use crate::policy::section::ListFormat;
-use crate::skills::Catalog;
 use crate::skills::discovery::DiscoveredFiles;
+use crate::skills::{Catalog, Skill};
 
 /// A coding agent: where it finds skills, whom it trusts, how it lists skills and how its model is asked.
 pub trait Agent: ListFormat {
@@ -40,6 +40,11 @@ pub trait Agent: ListFormat {
 
     /// The agent's default model, reached through its own command, if one is set up.
     fn default_model(&self, places: &Places) -> Option<Box<dyn Model>>;
+
+    /// For each skill, whether a session's permissions deny it. They are in the agent's own form.
+    fn denied(&self, _skills: &[Skill], _permissions: &serde_json::Value) -> Vec<bool> {
+        Vec::new()
+    }
 
     /// Whether the agent alone describes every skill in every request, so that hiding one saves its tokens.
     fn describes_every_skill(&self) -> bool;

@@ -5,7 +5,9 @@ pub mod bridge;
 pub mod claude;
 pub mod codex;
 pub mod mcp;
+pub mod opencode;
 pub mod pi;
+pub mod pocket;
 pub mod setup;
 pub mod xml_list;
 
@@ -13,7 +15,7 @@ use agent::Agent;
 
 use crate::places::Places;
 
-pub static ALL: [&dyn Agent; 3] = [&pi::Pi, &claude::ClaudeCode, &codex::Codex];
+pub static ALL: [&dyn Agent; 5] = [&pi::Pi, &claude::ClaudeCode, &codex::Codex, &opencode::OpenCode, &pocket::Pocket];
 
 pub fn named(id: &str) -> Option<&'static dyn Agent> {
     ALL.into_iter().find(|agent| agent.id() == id)

@@ -11,6 +11,7 @@ use crate::engine::{listing, new_skills, search, usage};
 use crate::error::Result;
 use crate::places::Places;
 use crate::policy::levels::Filtering;
+use crate::policy::names::Opening;
 use crate::policy::section::Section;
 use crate::policy::when_to_choose::{Action, Trigger};
 use crate::present::for_model;
@@ -114,6 +115,27 @@ impl HookSession {
 
     pub fn search(&self, query: &str) -> String {
         for_model::search_results(&search::for_model(&self.engine, &self.state, query), self.engine.agent.opening())
+    }
+
+    /// The same with paths, for a model whose skill tool has just failed it.
+    pub fn search_for_files(&self, query: &str) -> String {
+        for_model::search_results(&search::for_model(&self.engine, &self.state, query), Opening::ByPath)
+    }
+
+    /// The folders of the skills that only skillsift has found.
+    pub fn further_folders(&self) -> Vec<String> {
+        let further = self.engine.catalog.skills.iter().filter(|skill| skill.is_extra);
+        further.filter_map(|skill| Some(skill.path.parent()?.to_string_lossy().into_owned())).collect()
+    }
+
+    /// Takes the skills that the session's permissions deny from the catalog.
+    pub fn deny(&mut self, permissions: &serde_json::Value) {
+        let catalog = &self.engine.catalog;
+        let denied = self.engine.agent.denied(&catalog.skills, permissions);
+        if denied.contains(&true) {
+            let allowed = catalog.skills.iter().zip(denied).filter(|(_, is_denied)| !is_denied);
+            self.engine = self.engine.with_catalog(catalog.with_skills(allowed.map(|(skill, _)| skill.clone())));
+        }
     }
 
     /// Records the use of skills, and returns the note on the hidden skills that they refer to.

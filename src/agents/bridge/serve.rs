@@ -54,12 +54,19 @@ fn respond(
         ReplayedModel::new(request.model.unwrap_or_default(), request.replies, session.state.settings.time_limit());
     let chooser = if has_model { Chooser::Model(&model) } else { Chooser::Missing };
     let only_text = |text| BridgeResponse { text, ..BridgeResponse::default() };
+    // A choice is for the whole project, so it is made before one session's permissions narrow the library.
+    if !matches!(request.event, BridgeEvent::List { .. } | BridgeEvent::CatchUp) {
+        session.deny(&request.permissions);
+    }
     Ok(match request.event {
+        BridgeEvent::Start => BridgeResponse { folders: session.further_folders(), ..only_text(None) },
+        BridgeEvent::Unknown { name } => only_text(Some(session.search_for_files(&name))),
         BridgeEvent::List { original } => {
             session.heed(&original);
             let mut notices = model.run(session.start(chooser))?;
             let outdated = format!("The adapter is from skillsift {}. Run `skillsift setup` again.", request.version);
             notices.extend((request.version != env!("CARGO_PKG_VERSION")).then(|| Urgency::Warning.of(outdated)));
+            session.deny(&request.permissions);
             let section = session.section();
             let search_tool = section
                 .as_ref()
@@ -67,6 +74,7 @@ fn respond(
                 .map(|_| for_model::search_tool(session.engine.agent.opening()));
             BridgeResponse {
                 ask: None,
+                folders: Vec::new(),
                 text: section.and_then(|it| rewrite(session, &original, &it)),
                 search_tool,
                 notices,

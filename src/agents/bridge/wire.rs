@@ -19,6 +19,9 @@ pub struct BridgeRequest {
     /// What that model has answered to this event's `ask`s so far.
     #[serde(default)]
     pub replies: Vec<AdapterReply>,
+    /// The session's permissions, in the agent's own form.
+    #[serde(default)]
+    pub permissions: Value,
     #[serde(flatten)]
     pub event: BridgeEvent,
 }
@@ -31,6 +34,12 @@ pub enum BridgeEvent {
         original: String,
     },
     CatchUp,
+    /// The agent is starting, and has no session yet.
+    Start,
+    /// The model has given the agent's skill tool a name that the tool does not know.
+    Unknown {
+        name: String,
+    },
     Prompt {
         text: String,
     },
@@ -67,6 +76,8 @@ pub struct BridgeResponse {
     pub ask: Option<Ask>,
     /// The event's result. `None` means that there is nothing to add or to change.
     pub text: Option<String>,
+    /// At the start: the folders of the skills that only skillsift has found, which the model must be allowed to read.
+    pub folders: Vec<String>,
     /// The search tool, with a list that has hidden skills.
     pub search_tool: Option<Value>,
     /// The list that the model was given is out of date. It is for an agent that stores its list.

@@ -11,8 +11,8 @@ pub mod section;
 mod server;
 mod settings;
 mod setup;
-mod sources;
-mod trust;
+pub mod sources;
+pub mod trust;
 
 use std::path::{Path, PathBuf};
 

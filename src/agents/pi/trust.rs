@@ -22,13 +22,7 @@ enum PathRules {
 
 /// What Pi decides when it cannot ask. `verdict` is a running Pi's own decision.
 pub fn decide(places: &Places, verdict: Option<bool>) -> Trust {
-    let rules = if cfg!(windows) { PathRules::Windows } else { PathRules::Unix };
-    let saved = match files::read_json(&places.settings_dir.join("trust.json")) {
-        Ok(decisions) => places.cwd.ancestors().find_map(|folder| saved_for(&decisions, folder, rules)),
-        // The file may hold a refusal.
-        Err(_) => Some(false),
-    };
-    let would_ask = would_ask(places);
+    let (saved, would_ask) = (saved(places), would_ask(places));
     // Where Pi has nothing to ask about, its yes says nothing.
     let verdict = verdict.filter(|&trusted| would_ask || !trusted);
     match (verdict.or(saved), PiSettings::read(&places.settings_dir).text("defaultProjectTrust")) {
@@ -37,6 +31,21 @@ pub fn decide(places: &Places, verdict: Option<bool>) -> Trust {
         (None, _) if would_ask => Trust::Untrusted,
         (None, Some("never")) => Trust::Declined,
         (None, _) => Trust::Unasked,
+    }
+}
+
+/// Whether the person has said no, as opposed to not having been asked yet.
+pub fn is_refused(places: &Places) -> bool {
+    let never = || PiSettings::read(&places.settings_dir).text("defaultProjectTrust") == Some("never");
+    saved(places).map_or_else(never, |is_trusted| !is_trusted)
+}
+
+fn saved(places: &Places) -> Option<bool> {
+    let rules = if cfg!(windows) { PathRules::Windows } else { PathRules::Unix };
+    match files::read_json(&places.settings_dir.join("trust.json")) {
+        Ok(decisions) => places.cwd.ancestors().find_map(|folder| saved_for(&decisions, folder, rules)),
+        // The file may hold a refusal.
+        Err(_) => Some(false),
     }
 }
 
