@@ -1,7 +1,7 @@
 //! Files that only save time. A missing, damaged or outdated one reads as nothing.
 
 use std::hash::BuildHasher;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::{env, fs};
 
@@ -23,12 +23,7 @@ pub fn load<T: DeserializeOwned>(file: &Path) -> Option<T> {
 
 pub fn save(file: &Path, value: &impl Serialize) -> io::Result<()> {
     let contents = postcard::to_stdvec(value).map_err(io::Error::other)?;
-    let folder = file.parent().unwrap_or(file);
-    fs::create_dir_all(folder)?;
-    let mut temp = tempfile::NamedTempFile::new_in(folder)?;
-    temp.write_all(&checksum(&contents))?;
-    temp.write_all(&contents)?;
-    temp.persist(file).map(drop).map_err(|failure| failure.error)
+    files::replace(file, &[&checksum(&contents)[..], &contents].concat())
 }
 
 /// The checksum covers the running binary too, since another build may get another result from the same input.

@@ -1,7 +1,7 @@
-//! Bounded reads of text files that someone else wrote.
+//! Bounded reads of files that someone else wrote, and a quick way to replace one of our own.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use serde_json::Value;
@@ -49,6 +49,15 @@ pub fn short_lines(mut input: impl BufRead, max_bytes: u64) -> impl Iterator<Ite
             input.skip_until(b'\n').ok()?;
         }
     })
+}
+
+/// Replaces a file whole, but does not wait for the disk. It is for files that can be made again.
+pub fn replace(file: &Path, contents: &[u8]) -> io::Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder)?;
+    let mut temp = tempfile::NamedTempFile::new_in(folder)?;
+    temp.write_all(contents)?;
+    temp.persist(file).map(drop).map_err(|failure| failure.error)
 }
 
 /// Also covers a path that leads through a file.

@@ -169,9 +169,13 @@ impl Run<'_> {
         if let Some(outcome) = self.objection(&summary, Target::Team) {
             return Ok((None, outcome));
         }
-        update::remember_project(engine, &summary);
-        new_skills::take_stock(engine, before);
-        let job = SelectionJob::new(&summary, pool, Budget::new(&before.settings, engine.agent));
+        let job = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                update::remember_project(engine, &summary);
+                new_skills::take_stock(engine, before);
+            });
+            SelectionJob::new(&summary, pool, Budget::new(&before.settings, engine.agent))
+        });
         let is_reset = matches!(self.trigger, Trigger::Reset { .. });
         let had_skills = basis.selection.skills.iter().any(|choice| engine.catalog.get(&choice.name).is_some());
         let (chosen, origin, fell_back_after) = match self.decide(&job, backend, before).await {

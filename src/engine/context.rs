@@ -128,7 +128,8 @@ impl Engine {
 
     /// A number that changes whenever any skill does.
     pub(super) fn catalog_digest(&self) -> u64 {
-        *self.derived.digest.get_or_init(|| FxBuildHasher.hash_one(&self.catalog.skills))
+        let digests = self.catalog.skills.par_iter().with_min_len(1_024).map(|skill| FxBuildHasher.hash_one(skill));
+        *self.derived.digest.get_or_init(|| FxBuildHasher.hash_one(digests.collect::<Vec<_>>()))
     }
 
     pub(crate) fn paths(&self) -> &SkillPaths {

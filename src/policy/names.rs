@@ -12,6 +12,8 @@ use crate::tokens;
 
 /// No name takes fewer tokens than this.
 const MIN_NAME_TOKENS: usize = 1;
+/// After this many names that do not fit, no more are tried.
+const MAX_MISSES: usize = 200;
 /// What a folder's line takes besides the folder's path.
 const FOLDER_LINE_TOKENS: usize = 8;
 
@@ -47,7 +49,7 @@ pub fn pick(
     opening: Opening,
     max_tokens: usize,
 ) -> Vec<usize> {
-    let mut hidden: Vec<usize> = (0..skills.len()).filter(|&at| verdicts[at].is_hidden()).collect();
+    let hidden: Vec<usize> = (0..skills.len()).filter(|&at| verdicts[at].is_hidden()).collect();
     if max_tokens == 0 {
         return Vec::new();
     } else if hidden.len() <= max_tokens / MIN_NAME_TOKENS {
@@ -57,17 +59,24 @@ pub fn pick(
         }
     }
     let (mentioned, relevance) = ((claims.mentioned)(), (claims.relevance)());
-    hidden.sort_by_cached_key(|&at| {
+    let rank = |at: usize| {
         let (skill, Relevance { score, is_other_stack }) = (&skills[at], relevance[at]);
         let firsts = [verdicts[at] == Verdict::OwnOverflow, mentioned.contains(&at), (claims.is_used_or_new)(skill)];
-        (firsts.map(|has_claim| !has_claim), is_other_stack, (-score * 1e6) as i64, &skill.name)
-    });
-    fill(skills, &hidden, opening, max_tokens)
+        (firsts.map(|has_claim| !has_claim), is_other_stack, (-score * 1e6) as i64, &skill.name, at)
+    };
+    let mut ranked: Vec<_> = hidden.into_iter().map(rank).collect();
+    // Only the first few hundred of a large library have a chance, so the rest need no sorting.
+    let with_a_chance = (max_tokens / MIN_NAME_TOKENS).saturating_add(MAX_MISSES);
+    if ranked.len() > with_a_chance {
+        ranked.select_nth_unstable(with_a_chance);
+        ranked.truncate(with_a_chance);
+    }
+    ranked.sort_unstable();
+    fill(skills, &ranked.into_iter().map(|(.., at)| at).collect::<Vec<_>>(), opening, max_tokens)
 }
 
 /// Takes the skills in order. One that does not fit leaves room for a shorter one soon after it.
 fn fill(skills: &[Skill], order: &[usize], opening: Opening, max_tokens: usize) -> Vec<usize> {
-    const MAX_MISSES: usize = 200;
     let (mut named, mut folders, mut left, mut misses) = (Vec::new(), FxHashSet::default(), max_tokens, 0);
     for &at in order {
         let (cost, folder) = added_cost(&skills[at], opening, &folders);

@@ -28,7 +28,10 @@ pub fn of_root(root: &Root) -> Option<String> {
 
 /// The folder under the root that groups this skill with others.
 pub fn of_folder(root: &Path, file: &Path) -> Option<String> {
-    let below = file.strip_prefix(root).ok().filter(|below| below.iter().count() > 2)?;
+    // Counting separators is far quicker than taking a path apart, and settles the usual `ROOT/NAME/SKILL.md`.
+    let rest = file.as_os_str().as_encoded_bytes().get(root.as_os_str().len()..)?;
+    let is_deep = rest.iter().filter(|&&byte| std::path::is_separator(byte.into())).count() > 2;
+    let below = is_deep.then(|| file.strip_prefix(root).ok())??;
     let group = below.iter().next().filter(|group| *group != "skills").or(root.file_name())?;
     named(&group.to_string_lossy())
 }

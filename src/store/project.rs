@@ -10,7 +10,7 @@ use super::selection_file::SELECTION_FILE;
 use super::state::StateFile;
 use crate::error::Result;
 use crate::places::Places;
-use crate::text;
+use crate::{files, text};
 
 const STATE_VERSION: u64 = 1;
 const KEPT_SELECTION: &str = "skills-selection.json";
@@ -87,8 +87,11 @@ impl ProjectStore {
 
     pub fn read<T: StateFile>(&self) -> Result<T> {
         let file = self.state_dir.join(T::NAME);
-        let read = document::read(&file, STATE_VERSION).and_then(|fields| document::interpret(&file, fields));
-        if T::IS_DERIVED { Ok(read.unwrap_or_default()) } else { read }
+        if !T::IS_DERIVED {
+            return document::interpret(&file, document::read(&file, STATE_VERSION)?);
+        }
+        let text = document::read_text(&file).ok().flatten();
+        Ok(text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default())
     }
 
     /// Changes a state file as it is now, and returns what was saved.
@@ -96,7 +99,9 @@ impl ProjectStore {
         let mut state = self.read()?;
         change(&mut state);
         let file = self.state_dir.join(T::NAME);
-        document::write(&file, &state).map_err(|cause| document::unsaved(&file, cause))?;
+        let write_quickly = || files::replace(&file, &serde_json::to_vec(&state)?);
+        let written = if T::IS_DERIVED { write_quickly() } else { document::write(&file, &state) };
+        written.map_err(|cause| document::unsaved(&file, cause))?;
         Ok(state)
     }
 

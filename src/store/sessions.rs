@@ -54,8 +54,6 @@ impl SessionFile {
             let old = fs::read_dir(folder)?.flatten().filter(|entry| age(entry) > Some(KEPT_FOR));
             old.for_each(|entry| drop(fs::remove_file(entry.path())));
         }
-        let temp = tempfile::NamedTempFile::new_in(folder)?;
-        fs::write(&temp, serde_json::to_vec(memory)?)?;
-        temp.persist(&self.0).map(drop).map_err(|failure| failure.error)
+        files::replace(&self.0, &serde_json::to_vec(memory)?)
     }
 }
