@@ -102,6 +102,29 @@ test("in the terminal the person sees the choice, and the list holds in subagent
   assert.equal(onlyListIn(afterwards()), list);
 });
 
+test("a forked subagent has one list, and gets it back after a compaction", async (t) => {
+  const { box, codex, setUp } = await withCodex(t);
+  await setUp();
+  box.select(["rust-style"]);
+  const input = { message: "Count the ledgers.", fork_context: true };
+  const ofParent = inOrder({ toolCall: { namespace: "multi_agent_v1", name: "spawn_agent", arguments: input } });
+  const ofSubagent = inOrder({ ...shell("true"), totalTokens: 100_000 }, shell("true"));
+  const lists: number[] = [];
+  const finished = Promise.withResolvers<void>();
+  box.model.onTurn = async (request, count) => {
+    if (!request.headers["x-openai-subagent"]) {
+      if (count > 1) await finished.promise;
+      return ofParent(request, count);
+    }
+    if (lists.push(listsIn(request).length) === 3) finished.resolve();
+    return ofSubagent(request, count);
+  };
+
+  await codex.run("Hello", "-c", "model_auto_compact_token_limit=90000");
+
+  assert.deepEqual(lists, [1, 0, 1]);
+});
+
 test("when it is off, or outside a project, the model gets Codex's own list", async (t) => {
   const { box, codex, setUp } = await withCodex(t);
   const listOfRun = async () => {

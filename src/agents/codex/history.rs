@@ -1,4 +1,4 @@
-//! Reads Codex's transcripts: whose model a session uses, and which skills it has used.
+//! Reads Codex's transcripts: whose model a session uses, whether it has a list, and which skills it has used.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use serde_json::Value;
 
-use super::config;
+use super::{config, list};
 use crate::agents::agent::{PastSession, SkillReference};
 use crate::places::Places;
 use crate::{clock, files};
@@ -27,6 +27,24 @@ pub fn session_files(places: &Places) -> Vec<PathBuf> {
 /// The name of the session's model provider.
 pub fn provider(path: &Path) -> Option<String> {
     Some(open(path)?.0["model_provider"].as_str()?.to_owned())
+}
+
+/// What has become of a conversation's list of skills.
+#[derive(PartialEq)]
+pub enum ListState {
+    NeverGiven,
+    Given,
+    LostInCompaction,
+}
+
+pub fn list_state(path: Option<&Path>) -> ListState {
+    let lines = path.and_then(open).into_iter().flat_map(|(_, lines)| lines);
+    let states = lines.filter_map(|line| {
+        let holds = |text: &str| memmem::find(&line, text.as_bytes()).is_some();
+        let given = || holds(&format!("\"text\":\"{}", list::OPEN)).then_some(ListState::Given);
+        holds(r#""type":"compacted""#).then_some(ListState::LostInCompaction).or_else(given)
+    });
+    states.last().unwrap_or(ListState::NeverGiven)
 }
 
 pub fn read(path: &Path) -> Option<PastSession> {

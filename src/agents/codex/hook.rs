@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::command::CodexCommand;
 use super::command_model::CodexModel;
-use super::{background, history, list};
+use super::history::{self, ListState};
+use super::{background, list};
 use crate::agents::agent::{Agent, SkillReference};
 use crate::agents::bridge::events::HookSession;
 use crate::agents::bridge::replay::ReplayedModel;
@@ -31,6 +32,8 @@ struct HookEvent {
     hook_event_name: HookName,
     cwd: PathBuf,
     session_id: String,
+    /// Set in a subagent.
+    agent_id: Option<String>,
     model: String,
     transcript_path: Option<PathBuf>,
     #[serde(default)]
@@ -56,8 +59,11 @@ pub fn serve(agent: &'static dyn Agent) -> Result<()> {
         .map_err(|cause| Error::new(format!("Codex's hook event cannot be read: {cause}")))?;
     // Freeing a large catalog just before exit would only take time.
     let open = || HookSession::open(agent, &event.cwd, &event.session_id).map(ManuallyDrop::new);
+    let list_state = || history::list_state(event.transcript_path.as_deref());
     let (context, notices) = match event.hook_event_name {
         HookName::SessionStart => start(&mut *open()?, &event),
+        // A subagent that is forked from its parent has the parent's list.
+        HookName::SubagentStart if list_state() == ListState::Given => (None, Vec::new()),
         HookName::SubagentStart => (Some(skills_section(&*open()?, &event)), Vec::new()),
         HookName::UserPromptSubmit => {
             let session = open()?;
@@ -72,8 +78,12 @@ pub fn serve(agent: &'static dyn Agent) -> Result<()> {
             return Ok(());
         }
     };
+    // Codex runs no start hook after a subagent's compaction, so the subagent's next event brings the list back.
+    let is_amid_subagent = event.agent_id.is_some() && !matches!(event.hook_event_name, HookName::SubagentStart);
+    let has_lost_list = is_amid_subagent && list_state() == ListState::LostInCompaction;
+    let list = if has_lost_list { Some(skills_section(&*open()?, &event)) } else { None };
     let mut answer = json!({});
-    if let Some(context) = context {
+    if let Some(context) = list.into_iter().chain(context).reduce(|list, note| format!("{list}\n{note}")) {
         answer["hookSpecificOutput"] = json!({ "hookEventName": event.hook_event_name, "additionalContext": context });
     }
     if !notices.is_empty() {

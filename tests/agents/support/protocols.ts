@@ -4,6 +4,8 @@ export interface Reply {
   /** Codex addresses an MCP tool by a namespace and a name. */
   toolCall?: { name: string; arguments: object; namespace?: string };
   status?: number;
+  /** How full the Responses protocol says the context is. */
+  totalTokens?: number;
 }
 
 /** One provider's wire format. */
@@ -47,11 +49,11 @@ const anthropicMessages: Protocol = {
   },
 };
 
-function openAiResponse({ text = "", toolCall }: Reply, id: string) {
+function openAiResponse({ text = "", toolCall, totalTokens = 2 }: Reply, id: string) {
   const item = toolCall
     ? { type: "function_call", call_id: `call_${id}`, ...toolCall, arguments: JSON.stringify(toolCall.arguments) }
     : { type: "message", role: "assistant", content: [{ type: "output_text", text }] };
-  return { id: `resp_${id}`, status: "completed", output: [item], usage: { ...USAGE, total_tokens: 2 } };
+  return { id: `resp_${id}`, status: "completed", output: [item], usage: { ...USAGE, total_tokens: totalTokens } };
 }
 
 const openAiResponses: Protocol = {
