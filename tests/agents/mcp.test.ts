@@ -112,6 +112,14 @@ test("a skill that is off is not served, and edits take effect at once", async (
   assert.match(await refusal("pdf-forms"), /skillsift\.json.*invalid JSON/);
 });
 
+test("--agent decides whose skills are served", async (t) => {
+  const box = await AgentSandbox.create(t);
+  box.skill(join(box.home, ".codex/skills"), "knitting", "Knit socks.");
+  const [pi, codex] = [await connect(box, ["--agent", "pi"]), await connect(box, ["--agent", "codex"])];
+  assert.match(await codex.read("knitting"), /Instructions of knitting/);
+  assert.match(await pi.refusal("knitting"), /No skill of that name/);
+});
+
 test("the server ends with its input, and refuses a project that is missing", async (t) => {
   const box = await AgentSandbox.create(t);
   assert.deepEqual(await box.cli("mcp"), { code: 0, stdout: "", stderr: "" });
