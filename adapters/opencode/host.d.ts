@@ -31,9 +31,11 @@ export interface Message {
   error?: { name: string; data?: { message?: string; statusCode?: number } };
 }
 
+type Permissions = Record<string, string | Record<string, string>>;
+
 export interface Config {
-  agent?: Record<string, { prompt?: string; mode?: string; hidden?: boolean; permission?: object }>;
-  permission?: { external_directory?: string | Record<string, string> };
+  agent?: Record<string, { prompt?: string; mode?: string; hidden?: boolean; permission?: Permissions }>;
+  permission?: Permissions;
 }
 
 type Call<Body, Data> = (options: {

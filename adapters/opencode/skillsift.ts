@@ -98,6 +98,10 @@ const server: Plugin = async ({ client, directory }) => {
       // `skillsift select` runs OpenCode with an agent of this name.
       chooserPrompt = config.agent?.[CHOOSER]?.prompt ?? "";
       if (chooserPrompt) return;
+      // Rules that allow only a few tools, `skill` among them, must not put hidden skills out of reach.
+      for (const { permission } of [config, ...Object.values(config.agent ?? {})]) {
+        if (permission) permission[SEARCH_TOOL.name] ??= "allow";
+      }
       config.agent = { ...config.agent, [CHOOSER]: { mode: "primary", hidden: true, permission: { "*": "deny" } } };
       // A failure is told at the first prompt, when there is a screen to show it on.
       const started = await send({ event: "start", cwd: directory, session: "" }).catch(() => undefined);

@@ -101,7 +101,12 @@ export default function createSkillsift(host: Host, web: Web) {
     ...own,
     async render(input, context) {
       const original = await own.render(input, context);
-      const { cwd = process.cwd(), model } = input.agent;
+      const { cwd = process.cwd(), model, tools } = input.agent;
+      // An agent that was not given the search tool could not reach the skills that only a search finds.
+      if (!tools.some(({ name }) => name === SEARCH_TOOL.name)) {
+        conversations.delete(input.conversationId);
+        return original;
+      }
       const conversation = meet(input.conversationId, isAbsolute(cwd) ? (input.env?.cwd ?? cwd) : cwd);
       conversation.model = model;
       const response = await report(input.conversationId, { event: "list", original: original ?? "" });

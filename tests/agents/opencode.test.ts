@@ -89,7 +89,7 @@ test("the first request has the choice, and hidden skills stay within reach", as
 });
 
 test("the terminal shows the choice, and follows commands, compaction and `off`", async (t) => {
-  const { box, agent } = await setUp(t);
+  const { box, agent } = await setUp(t, { permission: "allow" });
   box.model.onSelection = () => choosing("rust-style");
   box.model.onTurn = (_, count) => ({ text: `Answer ${count}.` });
   const terminal = await agent.tui();
@@ -127,7 +127,7 @@ test("what OpenCode's permissions deny stays off, and an agent without skills ge
   const { box, agent } = await setUp(t, {
     permission: { skill: { "django-*": "deny" } },
     agent: {
-      picky: { mode: "primary", permission: { skill: { "pdf-*": "deny" } } },
+      picky: { mode: "primary", permission: { "*": "deny", skill: { "*": "allow", "pdf-*": "deny" } } },
       bare: { mode: "primary", permission: { skill: "deny" } },
     },
   });
@@ -259,8 +259,10 @@ test("setup can be repeated and undone, and OpenCode does not wait for a registr
   // A project's folder is known only once OpenCode has run there.
   await box.cli("setup", "opencode");
   box.skill(join(box.project, ".opencode/skills"), "own");
+  box.write(join(box.project, ".opencode/.gitignore"), "node_modules\n");
   box.git("add", ".opencode");
-  const status = box.git("status", "--short");
+  const excludes = () => readFileSync(join(box.project, ".git/info/exclude"), "utf8");
+  const [status, excluded] = [box.git("status", "--short"), excludes()];
   await agent.run("Hello");
   assert.ok(existsSync(join(box.project, ".opencode/.npmrc")));
   assert.equal(box.git("status", "--short"), status);
@@ -283,4 +285,5 @@ test("setup can be repeated and undone, and OpenCode does not wait for a registr
   assert.deepEqual(described(box.model.turns[1]), [BUILT_IN, "own", "rust-style"]);
   await box.cli("setup", "opencode", "--remove");
   assert.deepEqual(readdirSync(join(box.project, ".opencode")).sort(), [".gitignore", "skills"]);
+  assert.equal(excludes(), excluded);
 });

@@ -10,12 +10,14 @@ use std::path::{Path, PathBuf};
 
 use super::config;
 use crate::places::Places;
+use crate::project::{git, repository_root};
 use crate::skills::Scope;
 use crate::{files, text};
 
 const NPMRC: &str = "# skillsift wrote this, so that OpenCode does not wait for a registry that is out of reach.\n\
                      fetch-retries=0\nfetch-timeout=3000\n";
-const IGNORE_LINE: &str = "\n/.npmrc";
+const EXCLUSION: &str =
+    "\n# skillsift made this file; `skillsift setup opencode --remove` deletes it.\n**/.opencode/.npmrc\n";
 
 /// Whether OpenCode would wait in this folder. A person's own `.npmrc` is never touched.
 pub fn may_wait_in(folder: &Path) -> bool {
@@ -40,49 +42,49 @@ pub fn changed_folders(places: &Places) -> Vec<PathBuf> {
 }
 
 pub fn restore(folder: &Path, places: &Places) -> io::Result<()> {
+    fs::remove_file(record(folder, places))?;
+    let _ = fs::remove_dir(records(places));
     if read(&folder.join(".npmrc")) == NPMRC {
         fs::remove_file(folder.join(".npmrc"))?;
         let _ = fs::remove_dir(folder.join("node_modules"));
-        let ignored = read(&folder.join(".gitignore"));
-        if let Some(before) = ignored.strip_suffix(IGNORE_LINE) {
-            fs::write(folder.join(".gitignore"), before)?;
-        }
     }
-    fs::remove_file(record(folder, places))?;
-    let _ = fs::remove_dir(records(places));
-    Ok(())
+    let is_unneeded =
+        |file: &PathBuf| !changed_folders(places).iter().any(|it| excludes_file(it).as_ref() == Some(file));
+    match excludes_file(folder).filter(|file| read(file).contains(EXCLUSION)).filter(is_unneeded) {
+        Some(file) => fs::write(&file, fs::read_to_string(&file)?.replace(EXCLUSION, "")),
+        None => Ok(()),
+    }
 }
 
 /// A plugin runs once the installs have ended, so here a missing package means one that has failed.
 pub fn follow_installs(places: &Places) {
     for (folder, scope) in config::folders(places) {
+        // A project could point a link at any folder of the user's.
+        let may_write = || folder.is_dir() && (scope == Scope::User || !folder.is_symlink());
         if is_installed(&folder) {
             let _ = restore(&folder, places);
-        } else if folder.is_dir() && may_wait_in(&folder) && (scope == Scope::User || hide_from_git(&folder).is_ok()) {
+        } else if may_wait_in(&folder) && may_write() && (scope == Scope::User || hide_from_git(&folder).is_ok()) {
             let _ = shorten_wait(&folder, places);
         }
     }
 }
 
-/// The `.gitignore` that OpenCode writes ignores itself. Any other is the project's own, and stays as it is.
 fn hide_from_git(folder: &Path) -> io::Result<()> {
-    let file = folder.join(".gitignore");
-    match read(&file) {
-        old if old.ends_with(IGNORE_LINE) => Ok(()),
-        old if old.ends_with("\n.gitignore") && !folder.is_symlink() => {
-            fs::File::options().append(true).open(file)?.write_all(IGNORE_LINE.as_bytes())
-        }
-        _ => Err(io::ErrorKind::AlreadyExists.into()),
-    }
+    let Some(file) = excludes_file(folder).filter(|file| !read(file).contains(EXCLUSION)) else { return Ok(()) };
+    fs::create_dir_all(file.parent().unwrap_or(folder))?;
+    fs::File::options().create(true).append(true).open(file)?.write_all(EXCLUSION.as_bytes())
+}
+
+fn excludes_file(folder: &Path) -> Option<PathBuf> {
+    Some(git::common_dir(&repository_root(folder)?).join("info/exclude"))
 }
 
 fn is_installed(folder: &Path) -> bool {
     folder.join("node_modules/@opencode-ai/plugin").exists()
 }
 
-/// A link counts as empty, since a project could point it at any file of the user's.
 fn read(file: &Path) -> String {
-    if file.is_symlink() { String::new() } else { files::read_text(file, 1 << 20).unwrap_or_default() }
+    files::read_text(file, 16 << 20).unwrap_or_default()
 }
 
 fn records(places: &Places) -> PathBuf {
