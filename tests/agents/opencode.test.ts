@@ -127,7 +127,8 @@ test("what OpenCode's permissions deny stays off, and an agent without skills ge
   const { box, agent } = await setUp(t, {
     permission: { skill: { "django-*": "deny" } },
     agent: {
-      picky: { mode: "primary", permission: { "*": "deny", skill: { "*": "allow", "pdf-*": "deny" } } },
+      picky: { mode: "primary", permission: { skill: { "pdf-*": "deny" } } },
+      strict: { mode: "primary", permission: { "*": "deny", skill: "allow" } },
       bare: { mode: "primary", permission: { skill: "deny" } },
     },
   });
@@ -137,8 +138,9 @@ test("what OpenCode's permissions deny stays off, and an agent without skills ge
 
   await agent.run("Fill in and merge these PDF forms", "--agent", "picky");
   await agent.run("Bake sourdough bread", "--agent", "bare");
+  await agent.run("Hello", "--agent", "strict");
 
-  const [first, searched, bare] = box.model.turns;
+  const [first, searched, bare, strict] = box.model.turns;
   assert.deepEqual(described(first), [BUILT_IN, "rust-style"]);
   assert.match(lastResult(searched), /sourdough/);
   assert.doesNotMatch(searched?.text ?? "", /django-views|pdf-forms/);
@@ -147,6 +149,7 @@ test("what OpenCode's permissions deny stays off, and an agent without skills ge
     bare?.tools.filter((name) => name.startsWith("skill")),
     [],
   );
+  assert.deepEqual(strict?.tools, ["skill", "skill_search"]);
   assert.deepEqual(box.model.selections, []);
   assert.match((await box.cli("why", "django-views")).stdout, /django-\*/);
 });
