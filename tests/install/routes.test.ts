@@ -105,20 +105,20 @@ test("an extension and a binary of different versions say so", async (t) => {
   await assertStandsAside(box, new RegExp(`extension is version 99\\.0\\.0, but .* is version ${VERSION}`));
 });
 
-test("Pi 1.2.0 runs the main job", async (t) => {
+test("Pi 1.3.0 runs the main job", async (t) => {
   const box = await newUser(t, host);
-  box.piScript = oldPi("1.2.0");
-  await proveRoute(box, "npm:skillsift", async () => assert.equal(await pi(box, "--version"), "1.2.0\n"));
+  box.piScript = oldPi("1.3.0");
+  await proveRoute(box, "npm:skillsift", async () => assert.equal(await pi(box, "--version"), "1.3.0\n"));
 });
 
-test("Pi 1.1.0 is told that it is too old", async (t) => {
+test("Pi 1.0.3 is told that it is too old", async (t) => {
   const box = await newUser(t, host);
-  box.piScript = oldPi("1.1.0");
+  box.piScript = oldPi("1.0.3");
   await pi(box, "install", "npm:skillsift");
-  await assertStandsAside(box, /needs Pi 1\.2\.0 or later, and this is 1\.1\.0/);
+  await assertStandsAside(box, /needs Pi 1\.2\.0 or later, and this is 1\.0\.3/);
 });
 
-for (const version of [undefined, "1.2.0"]) {
+for (const version of [undefined, "1.3.0"]) {
   test(`git: without Rust, ${version ? `Pi ${version}` : "Pi"} installs and says what is missing`, async (t) => {
     const box = await newUser(t, host);
     if (version) box.piScript = oldPi(version);
