@@ -53,7 +53,9 @@ pub fn edit(
     typed: &[String],
 ) -> std::result::Result<EditReport, EditError> {
     let before = SavedState::read(engine)?;
-    let verdicts = listing::verdicts(engine, &before);
+    let mut unremoved = before.clone();
+    unremoved.private.edits.removed.clear();
+    let verdicts = listing::verdicts(engine, &unremoved);
     let (mut affected, mut edits) = (Vec::new(), Vec::new());
     for typed in typed {
         let (pattern, names) = resolve(engine, &before, typed, scope)?;

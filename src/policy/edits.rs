@@ -34,13 +34,18 @@ pub struct Edit {
     pub name: String,
 }
 
-/// The edits that carry out a change to one skill. `verdict` is the skill's, if it is installed.
+/// The edits that carry out a change to one skill. `verdict` is what an installed skill would have
+/// without a private removal.
 pub fn plan(change: Change, scope: EditScope, name: &str, verdict: Option<&Verdict>, private: &Edits) -> Vec<Edit> {
     let edit = |change, scope| Edit { change, scope, name: name.to_owned() };
     match (scope, change) {
         (EditScope::Private | EditScope::Global, _) => vec![edit(change, scope)],
         // What is personal is undone for the person alone, and the team's file stays as it is.
         (_, Change::Remove) if verdict.is_some_and(Verdict::is_listed_personally) => {
+            vec![edit(change, EditScope::Private)]
+        }
+        // Removing it a second time concerns the team only if the team lists it.
+        (_, Change::Remove) if private.removed.contains(name) && !verdict.is_some_and(Verdict::is_listed) => {
             vec![edit(change, EditScope::Private)]
         }
         (_, Change::Forget) if private.mention(name) => vec![edit(change, EditScope::Private)],

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::ascii_regex::ascii_regex;
 use super::paths::split_path;
-use super::sentences::{self, Sentence, Word, is_other_script};
+use super::sentences::{self, ProseWord, Sentence, is_other_script};
 use super::summary::Summary;
 
 /// How many words of a text may go as prose.
@@ -92,7 +92,7 @@ impl Vocabulary {
     }
 
     /// `None` if most words are unknown, as in another language, whose word for a password may be unknown too.
-    fn allowed(&self, words: &[Word], value_start: usize) -> Option<String> {
+    fn allowed(&self, words: &[ProseWord], value_start: usize) -> Option<String> {
         let (mut text, mut kept) = (String::new(), 0);
         for (index, word) in words.iter().enumerate() {
             let is_value = word.is_literal || index >= value_start;

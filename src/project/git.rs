@@ -13,6 +13,15 @@ const MAX_POINTER_BYTES: u64 = 4096;
 /// Git answers in milliseconds, unless its configuration includes something like a FIFO.
 const MAX_GIT_TIME: Duration = Duration::from_secs(5);
 
+pub fn repository_root(cwd: &Path) -> Option<PathBuf> {
+    cwd.ancestors().find(|folder| is_repository(folder)).map(Path::to_owned)
+}
+
+/// In a worktree or a submodule, `.git` is a file.
+pub(super) fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
 /// The canonical `.git` folder that all of a repository's worktrees share.
 pub fn common_dir(repository: &Path) -> PathBuf {
     // The `.git` of a submodule or a linked worktree names the real folder, and a worktree's names the main one.

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 
-use super::git;
-use super::root::repository_root;
+use super::git::{self, repository_root};
 use crate::error::{Error, Result};
 use crate::files;
 

@@ -22,7 +22,8 @@ use std::path::Path;
 
 pub use allow_list::Vocabulary;
 pub use context_file::agent_notes;
-pub use root::{find_root, is_project, repository_root};
+pub use git::repository_root;
+pub use root::{find_root, is_project};
 pub use summary::{Manifest, Summary};
 
 use crate::redact;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::git::is_repository;
 use super::manifests;
 
 /// Entries of a folder that are looked through for a manifest.
@@ -22,15 +23,6 @@ pub fn find_root(cwd: &Path, home: &Path, has_selection: impl Fn(&Path) -> bool)
 pub fn is_project(root: &Path, home: &Path) -> bool {
     let mut below_home = root.ancestors().take_while(|folder| !same_folder(folder, home));
     !same_folder(root, home) && (below_home.any(is_repository) || has_manifest(root))
-}
-
-pub fn repository_root(cwd: &Path) -> Option<PathBuf> {
-    cwd.ancestors().find(|folder| is_repository(folder)).map(Path::to_owned)
-}
-
-/// In a worktree or a submodule, `.git` is a file.
-fn is_repository(folder: &Path) -> bool {
-    folder.join(".git").exists()
 }
 
 fn has_manifest(folder: &Path) -> bool {

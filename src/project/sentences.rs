@@ -10,11 +10,11 @@ const QUOTES: [(char, char); 8] =
 
 pub struct Sentence<'a> {
     text: &'a str,
-    pub words: Vec<Word<'a>>,
+    pub words: Vec<ProseWord<'a>>,
 }
 
 /// All that stands between two spaces, so a word with a digit or a symbol attached is never taken apart.
-pub struct Word<'a> {
+pub struct ProseWord<'a> {
     pub text: &'a str,
     /// The comma, full stop or colon that follows it.
     pub punctuation: &'a str,
@@ -77,7 +77,7 @@ impl Sentence<'_> {
     }
 }
 
-fn words(sentence: &str) -> Vec<Word<'_>> {
+fn words(sentence: &str) -> Vec<ProseWord<'_>> {
     let tokens: Vec<&str> = sentence.split_whitespace().collect();
     let mut words = Vec::new();
     let mut closing_quote = None;
@@ -95,7 +95,7 @@ fn words(sentence: &str) -> Vec<Word<'_>> {
             let text = text.trim_end_matches([')', '）']);
             let text = text.trim_end_matches(closing_quote.take_if(|quote| text.ends_with(*quote)).as_slice());
             if text.contains(char::is_alphanumeric) {
-                words.push(Word { text, punctuation, follows_space: place == 0, is_literal });
+                words.push(ProseWord { text, punctuation, follows_space: place == 0, is_literal });
             } else if let Some(last) = words.last_mut().filter(|_| text.is_empty() && !punctuation.is_empty()) {
                 last.punctuation = punctuation;
             }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::jsonc::{self, Fields};
+use super::jsonc::{self, Fields, Repeats};
 use crate::error::{Error, Result};
 use crate::{files, text};
 
@@ -33,14 +33,18 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
 }
 
 pub fn parse(path: &Path, text: &str, newest: u64) -> Result<Fields> {
+    jsonc::without_repeats(parse_with_repeats(path, text, newest)?).map_err(|cause| unreadable(path, cause))
+}
+
+pub fn parse_with_repeats(path: &Path, text: &str, newest: u64) -> Result<(Fields, Repeats)> {
     check_size(text).map_err(|cause| unreadable(path, cause))?;
-    let fields = jsonc::parse(text).map_err(|cause| unreadable(path, cause))?;
+    let (fields, repeats) = jsonc::parse_with_repeats(text).map_err(|cause| unreadable(path, cause))?;
     match fields.get("version").and_then(Value::as_u64) {
         Some(version) if version > newest => {
             let cause = format!("has version {version}, and this skillsift reads up to version {newest}");
             Err(Error::at(path, cause).next("Update skillsift; the file was left as it is."))
         }
-        _ => Ok(fields),
+        _ => Ok((fields, repeats)),
     }
 }
 

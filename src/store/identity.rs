@@ -22,8 +22,9 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn of(root: &Path) -> Self {
-        let repository = repository_root(root);
+    pub fn of(root: &Path, home: &Path) -> Self {
+        // A repository of dotfiles in the home folder is not the repository of the projects below it.
+        let repository = repository_root(root).filter(|top| !home.starts_with(top));
         let top = repository.as_deref().unwrap_or(root);
         let inside = root.strip_prefix(top).unwrap_or(root);
         let git_dir = repository.as_deref().map(git::common_dir).filter(|folder| folder.is_dir());

@@ -5,15 +5,26 @@ use std::fmt;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstRootNode};
 use rustc_hash::FxHashSet;
-use serde::de::{self, IgnoredAny, MapAccess, Visitor};
+use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 pub type Fields = serde_json::Map<String, Value>;
 
+/// The entries whose key an earlier entry has, with another value.
+pub type Repeats = Vec<(String, Value)>;
+
 pub fn parse(text: &str) -> Result<Fields, String> {
+    parse_with_repeats(text).and_then(without_repeats)
+}
+
+pub fn without_repeats((fields, repeats): (Fields, Repeats)) -> Result<Fields, String> {
+    repeats.first().map_or(Ok(fields), |(key, _)| Err(format!("`{key}` appears twice")))
+}
+
+pub fn parse_with_repeats(text: &str) -> Result<(Fields, Repeats), String> {
     let parsed = jsonc_parser::parse_to_serde_value(text, &options());
-    parsed.map(|Distinct(fields)| fields).map_err(|cause| format!("invalid JSON ({cause})"))
+    parsed.map(|Distinct(fields, repeats)| (fields, repeats)).map_err(|cause| format!("invalid JSON ({cause})"))
 }
 
 /// The text that replaces `old`. Plain JSON is written afresh, and anything else is edited where it differs.
@@ -87,11 +98,11 @@ pub fn input(value: &Value) -> CstInputValue {
 }
 
 /// Keeping both sides of a merge repeats a key, and a plain map would silently drop one side.
-struct Distinct(Fields);
+struct Distinct(Fields, Repeats);
 
 impl<'de> Deserialize<'de> for Distinct {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Fields::new()))
+        deserializer.deserialize_map(Self(Fields::new(), Repeats::new()))
     }
 }
 
@@ -105,9 +116,10 @@ impl<'de> Visitor<'de> for Distinct {
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some((key, value)) = map.next_entry::<String, Value>()? {
             if self.0.get(&key).is_some_and(|earlier| *earlier != value) {
-                return Err(de::Error::custom(format!("`{key}` appears twice in the object")));
+                self.1.push((key, value));
+            } else {
+                self.0.insert(key, value);
             }
-            self.0.insert(key, value);
         }
         Ok(self)
     }

@@ -25,7 +25,7 @@ pub struct ProjectStore {
 impl ProjectStore {
     /// `root` has its links resolved.
     pub fn new(places: &Places, root: &Path) -> Self {
-        let identity = Identity::of(root);
+        let identity = Identity::of(root, &places.real_home());
         let projects = places.state_dir.join("projects");
         let by_identity = projects.join(&identity.key);
         // Version 0.1 named the folder after the root's path. The main worktree's moves, or else the first one opened.

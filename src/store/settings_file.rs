@@ -45,7 +45,18 @@ impl SettingsFile {
 
     /// The settings that could be read, and the keys that could not.
     pub fn read(&self) -> Result<(Settings, Vec<Slip>)> {
-        Ok(interpret(&self.fields()?))
+        let text = document::read_text(&self.path)?.unwrap_or_else(|| "{}".into());
+        let (mut fields, repeats) = document::parse_with_repeats(&self.path, &text, VERSION)?;
+        // Both copies of a list count. Of any other key, the first does.
+        for (key, value) in &repeats {
+            if let Some((first, more)) = fields[key].as_array_mut().zip(value.as_array()) {
+                first.extend(more.iter().cloned());
+            }
+        }
+        let (settings, mut slips) = interpret(&as_meant(fields));
+        let kind = SlipKind::WrongValue { cause: "appears twice".into() };
+        slips.extend(repeats.into_iter().map(|(key, value)| Slip { key, value, kind: kind.clone() }));
+        Ok((settings, slips))
     }
 
     /// Writes only the keys that `change` changes, so that defaults stay defaults.
@@ -53,7 +64,7 @@ impl SettingsFile {
         let folder = self.path.parent().unwrap_or(&self.path);
         std::fs::create_dir_all(folder).map_err(|cause| document::unsaved(&self.path, cause))?;
         let _held = Lock::take_folder(folder)?;
-        let mut fields = self.fields()?;
+        let mut fields = as_meant(document::read(&self.path, VERSION)?);
         let (mut settings, slips) = interpret(&fields);
         let before = to_fields(&settings);
         change(&mut settings);
@@ -70,17 +81,16 @@ impl SettingsFile {
         }
         Ok(settings)
     }
+}
 
-    /// The file's keys. One in another case, or with underscores, can mean only one setting and is read as that.
-    fn fields(&self) -> Result<Fields> {
-        let typed = document::read(&self.path, VERSION)?;
-        let known = to_fields(&Settings::default());
-        let meant = |key: &String| {
-            let letters = key.trim().replace(['_', '-'], "");
-            known.keys().find(|name| name.eq_ignore_ascii_case(&letters) && !typed.contains_key(*name))
-        };
-        Ok(typed.iter().map(|(key, value)| (meant(key).unwrap_or(key).clone(), value.clone())).collect())
-    }
+/// A key in another case, or with underscores, can mean only one setting and is read as that.
+fn as_meant(typed: Fields) -> Fields {
+    let known = to_fields(&Settings::default());
+    let meant = |key: &String| {
+        let letters = key.trim().replace(['_', '-'], "");
+        known.keys().find(|name| name.eq_ignore_ascii_case(&letters) && !typed.contains_key(*name))
+    };
+    typed.iter().map(|(key, value)| (meant(key).unwrap_or(key).clone(), value.clone())).collect()
 }
 
 fn interpret(fields: &Fields) -> (Settings, Vec<Slip>) {

@@ -137,3 +137,26 @@ fn a_pattern_in_the_settings_is_forgotten_in_any_case_even_if_nothing_matches_it
     sandbox.run(&["forget", "--global", "gone", "PDF", "gcp-*"]).ok();
     assert_eq!(settings(&sandbox), json!({ "always": [], "never": [] }));
 }
+
+#[test]
+fn removing_a_personal_skill_twice_leaves_the_teams_file_alone() {
+    let sandbox = Sandbox::with_library();
+    sandbox.run(&["select"]).ok();
+    sandbox.run(&["add", "--global", "pdf"]).ok();
+    let untouched = sandbox.selection();
+    for _ in 0..2 {
+        sandbox.run(&["remove", "pdf"]).ok().prints(&["for you alone"]);
+    }
+    assert_eq!(sandbox.selection(), untouched);
+}
+
+#[test]
+fn private_edits_follow_a_project_below_a_repository_of_dotfiles() {
+    let sandbox = Sandbox::with_library();
+    let (old, new) = (sandbox.home.join("app"), sandbox.home.join("moved"));
+    write(sandbox.home.join(".git/HEAD"), "");
+    write(old.join("Cargo.toml"), "[package]\nname = \"app\"\n");
+    sandbox.run_in(&old, &["add", "--private", "pdf"]).ok();
+    fs::rename(&old, &new).unwrap();
+    assert_eq!(sandbox.run_in(&new, &["prompt", "--json"]).selected(), ["pdf"]);
+}

@@ -105,3 +105,16 @@ fn off_leaves_the_agents_list_alone_here_until_on() {
     sandbox.set_env("SKILLSIFT_OFF", "0");
     assert_eq!(sandbox.pi().start().listed(), ["rust-style"]);
 }
+
+#[test]
+fn a_repeated_key_voids_no_other_and_both_copies_of_a_list_count() {
+    let sandbox = Sandbox::with_library();
+    let typed =
+        r#"{ "never": ["pdf"], "selector": "model", "always": ["*"], "never": ["slides"], "selector": "local" }"#;
+    let file = write(sandbox.agent_dir().join("skillsift.json"), typed);
+    let session = sandbox.pi().choosing(&["pdf"]).start();
+    assert_eq!((session.requests.len(), session.times_told("never: appears twice")), (0, 1));
+    assert_eq!(session.listed(), ["django-views", "rust-style"]);
+    sandbox.run(&["add", "--global", "pdf"]).fails(&["`never` appears twice"]);
+    assert_eq!(std::fs::read_to_string(file).unwrap(), typed);
+}

@@ -11,6 +11,7 @@ mod source;
 
 use rustc_hash::FxHashSet;
 
+use self::source::MAX_NAMES_IN_A_LIST;
 use super::paths::{clean_path, split_path};
 use super::prose;
 use super::summary::Manifest;
@@ -22,7 +23,6 @@ const MAX_MANIFEST_BYTES: u64 = 512 * 1024;
 const MAX_TOTAL_BYTES: usize = 6 * 1024 * 1024;
 const MAX_MANIFESTS: usize = 5_000;
 const MAX_EXAMPLE_MANIFESTS: usize = 12;
-const MAX_NAMES_IN_A_LIST: usize = 500;
 const MAX_NAME_CHARS: usize = 120;
 const MAX_DESCRIPTION_CHARS: usize = 300;
 

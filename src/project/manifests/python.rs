@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::document::Document;
-use super::source::{Comments, all, before, first, repository_name, uncommented};
+use super::source::{Comments, MAX_NAMES_IN_A_LIST, all, before, first, repository_name, uncommented};
 use crate::project::ascii_regex::ascii_regex;
 use crate::project::summary::Manifest;
 
@@ -16,7 +16,7 @@ pub fn pyproject(text: &str) -> Option<Manifest> {
          build-system/requires",
     ));
     tools.extend(toml.keys("tool/poetry/dev-dependencies tool/poetry/group/*/dependencies tool"));
-    for extra in toml.keys("project/optional-dependencies").iter().take(super::MAX_NAMES_IN_A_LIST) {
+    for extra in toml.keys("project/optional-dependencies").iter().take(MAX_NAMES_IN_A_LIST) {
         let list = if is_for_development(extra) { &mut tools } else { &mut dependencies };
         list.extend(packages(toml.strings(&format!("project/optional-dependencies/{extra}"))));
     }

@@ -58,3 +58,5 @@ pub fn repository_name(address: &str) -> String {
     let path = address.split_once("://").map_or(address, |(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
     split_path(before(path, &['?', '#']).trim_end_matches('/')).1.trim_end_matches(".git").to_owned()
 }
+
+pub const MAX_NAMES_IN_A_LIST: usize = 500;

@@ -4,19 +4,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::technologies::TechnologyId;
-
 #[derive(Default)]
-pub struct NamePatterns {
-    exact: FxHashMap<String, Vec<TechnologyId>>,
+pub struct MarkerPatterns<Id> {
+    exact: FxHashMap<String, Vec<Id>>,
     /// By first byte.
-    prefixes: FxHashMap<u8, Vec<(String, TechnologyId)>>,
+    prefixes: FxHashMap<u8, Vec<(String, Id)>>,
     /// By last byte.
-    suffixes: FxHashMap<u8, Vec<(String, TechnologyId)>>,
+    suffixes: FxHashMap<u8, Vec<(String, Id)>>,
 }
 
-impl NamePatterns {
-    pub fn insert(&mut self, pattern: &str, id: TechnologyId) {
+impl<Id: Copy> MarkerPatterns<Id> {
+    pub fn insert(&mut self, pattern: &str, id: Id) {
         match pattern.as_bytes() {
             [first, .., b'*'] => self.prefixes.entry(*first).or_default().push((pattern.replace('*', ""), id)),
             [b'*', .., last] => self.suffixes.entry(*last).or_default().push((pattern.replace('*', ""), id)),
@@ -24,7 +22,7 @@ impl NamePatterns {
         }
     }
 
-    pub fn matches(&self, name: &str) -> impl Iterator<Item = TechnologyId> {
+    pub fn matches(&self, name: &str) -> impl Iterator<Item = Id> {
         let prefixes = name.as_bytes().first().and_then(|byte| self.prefixes.get(byte)).into_iter().flatten();
         let suffixes = name.as_bytes().last().and_then(|byte| self.suffixes.get(byte)).into_iter().flatten();
         let by_start = prefixes.filter(move |(prefix, _)| name.starts_with(prefix));

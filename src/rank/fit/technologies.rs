@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::patterns::NamePatterns;
+use super::patterns::MarkerPatterns;
 use crate::rank::terms;
 
 const FILES: [&str; 7] = [
@@ -93,9 +93,9 @@ pub struct TechnologyTable {
     pub all: Vec<Technology>,
     /// By words joined with spaces. `None` marks the beginning of a longer spelling.
     spellings: FxHashMap<String, Option<Spelling>>,
-    pub packages: NamePatterns,
+    pub packages: MarkerPatterns<TechnologyId>,
     /// File names, and folder names ending in `/`.
-    pub files: NamePatterns,
+    pub files: MarkerPatterns<TechnologyId>,
 }
 
 #[derive(Deserialize, Default)]

@@ -21,6 +21,8 @@ chatgpt_base_url = "${box.model.url}/backend"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
+# Codex's sandbox can leave an empty .git in each folder that it may write to.
+sandbox_workspace_write.exclude_slash_tmp = true
 
 [features]
 # The daemon would outlive the test, and the others look for a network.

@@ -18,6 +18,8 @@ fn what_is_personal_is_undone_for_the_person_alone() {
         (Remove, Team, Verdict::Used(UsageCount::default()), "", &[(Remove, Private)]),
         (Remove, Team, Verdict::New, "", &[(Remove, Private)]),
         (Remove, Team, Verdict::AddedPrivately, "+pdf", &[(Remove, Private)]),
+        (Remove, Team, Verdict::NotChosen, "-pdf", &[(Remove, Private)]),
+        (Remove, Team, Verdict::Own, "-pdf", &[(Remove, Team)]),
         (Remove, Global, Verdict::New, "", &[(Remove, Global)]),
         (Add, Team, Verdict::NotChosen, "-other", &[(Add, Team)]),
         (Add, Team, Verdict::AddedPrivately, "+pdf", &[(Forget, Private), (Add, Team)]),

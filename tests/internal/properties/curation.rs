@@ -100,8 +100,12 @@ proptest! {
                 Step::Install(name) => install(&sandbox, name),
                 Step::Uninstall(name) => drop(fs::remove_dir_all(sandbox.skills_dir().join(name))),
                 &Step::Edit(change, scope, name) => {
-                    let verdicts = crate::engine::listing::verdicts(&engine, &state);
-                    let is_personal = engine.catalog.position(name).is_some_and(|at| verdicts[at].is_listed_personally());
+                    let mut unremoved = state.clone();
+                    let was_removed = unremoved.private.edits.removed.remove(name);
+                    let verdicts = crate::engine::listing::verdicts(&engine, &unremoved);
+                    let verdict = engine.catalog.position(name).map(|at| &verdicts[at]);
+                    let is_the_teams = verdict.is_some_and(|it| it.is_listed() && !it.is_listed_personally());
+                    let is_personal = verdict.is_some_and(|it| it.is_listed_personally()) || (was_removed && !is_the_teams);
                     match (engine.edit(change, scope, &[name.into()]), scope) {
                         (Err(_), _) => prop_assert!(engine.catalog.get(name).is_none()),
                         (_, EditScope::Global) => drop(everywhere.insert(name, change)),

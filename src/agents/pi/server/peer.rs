@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 
 use crate::error::Error;
 
-type Waiting = HashMap<u64, oneshot::Sender<Result<Value, String>>>;
+type OpenRequests = HashMap<u64, oneshot::Sender<Result<Value, String>>>;
 
 #[derive(Debug)]
 pub enum RpcError {
@@ -31,7 +31,7 @@ impl From<Error> for RpcError {
 #[derive(Default)]
 pub struct Peer {
     next_id: AtomicU64,
-    waiting: Mutex<Waiting>,
+    waiting: Mutex<OpenRequests>,
 }
 
 impl Peer {
@@ -60,7 +60,7 @@ impl Peer {
         }
     }
 
-    fn waiting(&self) -> MutexGuard<'_, Waiting> {
+    fn waiting(&self) -> MutexGuard<'_, OpenRequests> {
         self.waiting.lock().expect("a panic ends the server")
     }
 

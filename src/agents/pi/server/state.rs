@@ -35,7 +35,7 @@ pub struct PiSession {
     flag_paths: Vec<PathBuf>,
     memory: Mutex<Session>,
     library: Mutex<PiLibrary>,
-    activity: Mutex<Activity>,
+    activity: Mutex<SessionActivity>,
 }
 
 /// The skills and the model, as Pi last reported them.
@@ -51,7 +51,7 @@ pub struct PiLibrary {
 
 /// What the session is doing, and what it has said.
 #[derive(Default)]
-pub struct Activity {
+pub struct SessionActivity {
     /// The work of a start has been done for the library as it is.
     pub has_started: bool,
     /// What a running selection is doing.
@@ -106,7 +106,7 @@ impl PiSession {
             flag_paths,
             memory: Mutex::new(memory),
             library: Mutex::new(PiLibrary { engine, loaded_names: BTreeSet::new(), is_dormant, on_disk, model: None }),
-            activity: Mutex::new(Activity { has_prompted: params.prompted, ..Activity::default() }),
+            activity: Mutex::new(SessionActivity { has_prompted: params.prompted, ..SessionActivity::default() }),
         })
     }
 
@@ -157,7 +157,7 @@ impl PiSession {
         self.library.lock().expect("a panic ends the server")
     }
 
-    pub fn activity(&self) -> MutexGuard<'_, Activity> {
+    pub fn activity(&self) -> MutexGuard<'_, SessionActivity> {
         self.activity.lock().expect("a panic ends the server")
     }
 

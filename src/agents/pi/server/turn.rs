@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::messages::{self, notify, tagged};
 use super::start;
-use super::state::{Activity, PiSession};
+use super::state::{PiSession, SessionActivity};
 use super::wire::{Hint, ListedSkill, Plan, PromptParams};
 use crate::agents::agent::SkillReference;
 use crate::agents::pi::{history, section};
@@ -117,7 +117,7 @@ fn wait_for_selection(session: &PiSession) {
     } else if is_first && session.activity().choosing.is_some() {
         let waiting = format!("Waiting up to {} s for the skills to be chosen…", INTERACTIVE_WAIT.as_secs());
         notify(session, [Urgency::Info.of(waiting)]);
-        let waits = |activity: &mut Activity| activity.choosing.is_some() && !activity.is_interrupted;
+        let waits = |activity: &mut SessionActivity| activity.choosing.is_some() && !activity.is_interrupted;
         let waited = session.settled.wait_timeout_while(session.activity(), INTERACTIVE_WAIT, waits);
         let timed_out = waited.is_ok_and(|(_, wait)| wait.timed_out());
         if std::mem::take(&mut session.activity().is_interrupted) {
