@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { VERSION } from "../extension/binary.ts";
 import { DRIVERS } from "../tests/agents/support/every-agent.ts";
 import { BINARY } from "../tests/pi/support/sandbox.ts";
@@ -13,6 +14,8 @@ export async function timeAgents(inputs: Inputs, runs: number): Promise<string> 
     for (const size of SIZES) {
       const [plain, user] = [await User.create(Driver, inputs, size), await User.create(Driver, inputs, size)];
       await user.setUp();
+      // A file is not cached while it is so new that a second change could have the same time.
+      await sleep(2_500);
       const rounds: [number, number][] = [];
       for (let round = 0; round <= runs + 1; round++) {
         rounds.push([(await plain.start()).milliseconds, (await user.start()).milliseconds]);
@@ -35,7 +38,7 @@ export async function timeAgents(inputs: Inputs, runs: number): Promise<string> 
 
 /** Times the process that the agent starts for a prompt, in a session that has its list. */
 async function timePrompt({ box, agent }: User, runs: number): Promise<number> {
-  const common = { version: VERSION, cwd: box.cwd, session: "timed", session_id: "timed" };
+  const common = { version: VERSION, cwd: box.cwd, session: "timed", session_id: "timed", model: "scripted" };
   const [start, prompt] =
     agent.name === "codex"
       ? [

@@ -1,4 +1,6 @@
 //! Builds the one request that asks a model to choose, at a size that does not grow with the library.
+//!
+//! It holds the instructions, the project as `Summary::render` writes it, and a shortlist of skills.
 
 use std::collections::BTreeSet;
 

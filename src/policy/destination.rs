@@ -1,4 +1,6 @@
 //! Which file a selection is saved to, and whether Git sees it.
+//!
+//! In a project the file is `.pi/skills-selection.json`, and in the state folder `projects/ID/skills-selection.json`.
 
 /// Where a selection goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,4 +1,6 @@
 //! When the model gets the search tool, and when a prompt may get a hint.
+//!
+//! A prompt that may get one does so if a hidden skill matches it clearly, which `rank/search/hints.rs` measures.
 
 use crate::store::settings::Settings;
 

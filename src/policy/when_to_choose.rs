@@ -100,6 +100,9 @@ pub enum Backend {
 }
 
 /// Whether only a command may replace the selection.
+///
+/// A stand-in is not final: edits that no choice has completed, a choice from a version 1 file, which saw few of the
+/// roots, and the local ranker's choice where a model is wanted.
 pub fn is_final(selection: &Selection, selector: SelectorSetting) -> bool {
     match selection.origin {
         Origin::Manual => !selection.awaits_choice,

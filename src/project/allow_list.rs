@@ -1,4 +1,7 @@
 //! Decides which words of a project's prose a model may see. A word is sent only if it is known to be harmless.
+//!
+//! Before that, `prose.rs` has taken markup, badges, addresses and code from the README and AGENTS.md, and `sentences.rs`
+//! has found the sentences that speak of a login.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
