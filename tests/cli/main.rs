@@ -27,6 +27,7 @@ mod selection_file;
 mod serve;
 mod sessions;
 mod settings;
+mod setup;
 mod skill_files;
 mod snapshots;
 mod system;

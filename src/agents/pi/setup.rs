@@ -1,12 +1,13 @@
 //! Installs the extension into Pi's folder of extensions, which needs no change to Pi's settings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::settings::PiSettings;
 use crate::agents::setup::{Installer, SetupContext, SetupStep};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::files;
 use crate::places::{self, Places};
 
 macro_rules! embedded {
@@ -48,6 +49,11 @@ impl Installer for PiInstaller {
         if is_a_package(&setup.places) {
             return self.steps_to_remove(setup);
         }
+        let folder = folder(&setup.places);
+        if is_someone_elses(&folder) {
+            let in_the_way = Error::at(&folder, "was not written by setup, and was left as it is");
+            return if is_skillsift(&folder) { Ok(Vec::new()) } else { Err(in_the_way.next("Move it away.")) };
+        }
         let manifest = json!({
             "name": "skillsift",
             "version": env!("CARGO_PKG_VERSION"),
@@ -56,12 +62,14 @@ impl Installer for PiInstaller {
             "skillsiftBinary": setup.binary.to_string_lossy(),
         });
         let files = FILES.into_iter().map(|(name, text)| (name, text.to_owned()));
-        let files = files.chain([("package.json", format!("{manifest:#}\n"))]).collect();
-        Ok(setup.write(folder(&setup.places), files).into_iter().collect())
+        // The manifest comes first, so that even a half-written folder is known to be ours.
+        let files = [("package.json", format!("{manifest:#}\n"))].into_iter().chain(files).collect();
+        Ok(setup.write(folder, files).into_iter().collect())
     }
 
     fn steps_to_remove(&self, setup: &SetupContext) -> Result<Vec<SetupStep>> {
-        Ok(setup.delete(folder(&setup.places)).into_iter().collect())
+        let ours = Some(folder(&setup.places)).filter(|folder| !is_someone_elses(folder));
+        Ok(ours.and_then(|folder| setup.delete(folder)).into_iter().collect())
     }
 }
 
@@ -71,11 +79,20 @@ fn folder(places: &Places) -> PathBuf {
 
 /// Whether skillsift was added with `pi install`.
 fn is_a_package(places: &Places) -> bool {
-    let settings = PiSettings::read(&places.settings_dir);
-    let is_ours = |folder: PathBuf| {
-        crate::files::read_json(&folder.join("package.json")).is_ok_and(|it| it["name"] == "skillsift")
-    };
-    super::packages::folders(&settings, &places.home).any(is_ours)
+    super::packages::folders(&PiSettings::read(&places.settings_dir), &places.home).any(|folder| is_skillsift(&folder))
+}
+
+fn is_skillsift(folder: &Path) -> bool {
+    manifest_in(folder)["name"] == "skillsift"
+}
+
+/// Whether the folder holds files that `setup` did not write, as a person's own checkout does.
+fn is_someone_elses(folder: &Path) -> bool {
+    manifest_in(folder)["skillsiftBinary"].is_null() && folder.read_dir().is_ok_and(|mut it| it.next().is_some())
+}
+
+fn manifest_in(folder: &Path) -> Value {
+    files::read_json(&folder.join("package.json")).unwrap_or_default()
 }
 
 #[cfg(test)]
