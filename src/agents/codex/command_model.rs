@@ -5,10 +5,11 @@ use std::process::ExitStatus;
 use std::{fs, io};
 
 use serde_json::{Value, json};
+use tokio::process::Command;
 
 use super::command::{CodexCommand, json_output, setting};
-use crate::error::Error;
-use crate::model::{Answer, Model, ModelError, Prompt, Reply, program};
+use crate::model::program::ModelCommand;
+use crate::model::{ModelError, Reply};
 
 /// No tools, skills, memories or project files. Codex passes over a key that it does not know.
 const BARE_CALL: [&str; 23] = [
@@ -44,31 +45,53 @@ pub struct CodexModel {
     pub model: Option<String>,
 }
 
-impl CodexModel {
-    async fn run(&self, prompt: &Prompt) -> io::Result<(ExitStatus, String, String)> {
-        let neutral = tempfile::tempdir()?;
+impl ModelCommand for CodexModel {
+    fn model_name(&self) -> String {
+        self.model.clone().unwrap_or_else(|| "Codex's default model".to_owned())
+    }
+
+    fn program(&self) -> &Path {
+        &self.command.program
+    }
+
+    async fn command(&self, system: &str, folder: &Path) -> io::Result<Command> {
         let file_setting = |key: &str, text: &str| {
-            let file = neutral.path().join(key);
+            let file = folder.join(key);
             fs::write(&file, text).map(|()| setting(key, &file.to_string_lossy()))
         };
         let mut settings = Vec::from(BARE_CALL.map(str::to_owned));
-        settings.push(file_setting("model_instructions_file", &prompt.system)?);
+        settings.push(file_setting("model_instructions_file", system)?);
         settings.extend(self.model.iter().map(|model| setting("model", model)));
-        if let Some(catalog) = self.catalog_without_tools(neutral.path()).await {
+        if let Some(catalog) = self.catalog_without_tools(folder).await {
             settings.push(file_setting("model_catalog_json", &catalog.to_string())?);
             settings.extend(self.has_low_effort(&catalog).then(|| setting("model_reasoning_effort", "low")));
         }
         let arguments = ["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"];
         let mut command = self.command.with(&arguments, settings);
         // A hook that an administrator forces to run must still not choose again.
-        command.current_dir(neutral.path()).env("SKILLSIFT_OFF", "1");
-        program::run(command, &prompt.user).await
+        command.env("SKILLSIFT_OFF", "1");
+        Ok(command)
     }
 
+    fn answer(&self, status: ExitStatus, stdout: &str, stderr: &str) -> Option<Result<Reply, ModelError>> {
+        let mut events = stdout.lines().rev().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        let last = events.find(|event| event["type"] == "turn.failed" || event["item"]["type"] == "agent_message");
+        let last = last.unwrap_or_default();
+        match (last["item"]["text"].as_str(), last["error"]["message"].as_str()) {
+            (Some(text), _) => Some(Ok(Reply { text: text.to_owned(), ..Reply::default() })),
+            (_, Some(said)) => Some(Err(ModelError::from_text(said.trim_start_matches("unexpected status ")))),
+            _ if status.success() => Some(Ok(Reply::default())),
+            // Warnings come first, and the cause last.
+            _ => stderr.trim().lines().last().map(|cause| Err(ModelError::from_text(cause))),
+        }
+    }
+}
+
+impl CodexModel {
     /// Some tools come with a model's entry in Codex's catalog, and no setting takes them away.
-    async fn catalog_without_tools(&self, neutral: &Path) -> Option<Value> {
+    async fn catalog_without_tools(&self, folder: &Path) -> Option<Value> {
         let mut command = self.command.with(&["debug", "models"], []);
-        command.current_dir(neutral);
+        command.current_dir(folder);
         let mut catalog = json_output(command).await?;
         let models = catalog.get_mut("models")?.as_array_mut().filter(|models| !models.is_empty())?;
         for model in models.iter_mut().filter_map(Value::as_object_mut) {
@@ -82,31 +105,5 @@ impl CodexModel {
     fn has_low_effort(&self, catalog: &Value) -> bool {
         let own = catalog["models"].as_array().into_iter().flatten().filter(|it| it["slug"] == json!(self.model));
         own.filter_map(|it| it["supported_reasoning_levels"].as_array()).flatten().any(|it| it["effort"] == "low")
-    }
-
-    async fn ask(&self, prompt: &Prompt) -> Result<Reply, ModelError> {
-        let failed = |cause: &dyn std::fmt::Display| ModelError::Final(Error::at(&self.command.program, cause));
-        let (status, stdout, stderr) = self.run(prompt).await.map_err(|cause| failed(&cause))?;
-        let mut events = stdout.lines().rev().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-        let last = events.find(|event| event["type"] == "turn.failed" || event["item"]["type"] == "agent_message");
-        let last = last.unwrap_or_default();
-        match (last["item"]["text"].as_str(), last["error"]["message"].as_str()) {
-            (Some(text), _) => Ok(Reply { text: text.to_owned(), ..Reply::default() }),
-            (_, Some(said)) => Err(ModelError::from_text(said.trim_start_matches("unexpected status "))),
-            _ if status.success() => Ok(Reply::default()),
-            // Warnings come first, and the cause last.
-            _ => Err(stderr.trim().lines().last().map_or_else(|| failed(&status), ModelError::from_text)),
-        }
-        .map_err(|failure| failure.without_retry().without_refusal_text())
-    }
-}
-
-impl Model for CodexModel {
-    fn name(&self) -> String {
-        self.model.clone().unwrap_or_else(|| "Codex's default model".to_owned())
-    }
-
-    fn complete<'a>(&'a self, prompt: &'a Prompt) -> Answer<'a> {
-        Box::pin(self.ask(prompt))
     }
 }

@@ -1,15 +1,15 @@
 //! OpenCode's default model, reached through the `opencode` command, so that every provider and login works.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
 use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::config;
-use crate::error::Error;
-use crate::model::{Answer, Model, ModelError, Prompt, Reply, program};
+use crate::model::program::ModelCommand;
+use crate::model::{ModelError, Reply};
 use crate::places::{self, Places};
 use crate::skills::Scope;
 use crate::store::jsonc;
@@ -44,12 +44,21 @@ impl OpenCodeCommand {
         };
         Some(Self { program: places::program("opencode")?, model: in_settings.or_else(used_last)? })
     }
+}
 
-    async fn run(&self, prompt: &Prompt) -> io::Result<(ExitStatus, String, String)> {
-        let neutral = tempfile::tempdir()?;
+impl ModelCommand for OpenCodeCommand {
+    fn model_name(&self) -> String {
+        self.model.split_once('/').map_or(&*self.model, |(_, id)| id).to_owned()
+    }
+
+    fn program(&self) -> &Path {
+        &self.program
+    }
+
+    async fn command(&self, system: &str, folder: &Path) -> io::Result<Command> {
         let inherited = std::env::var("OPENCODE_CONFIG_CONTENT").ok().and_then(|text| jsonc::parse(&text).ok());
         let mut settings = inherited.unwrap_or_default();
-        let agent = json!({ "mode": "primary", "prompt": prompt.system, "permission": { "*": "deny" } });
+        let agent = json!({ "mode": "primary", "prompt": system, "permission": { "*": "deny" } });
         settings.extend([("agent".into(), json!({ AGENT: agent })), ("share".into(), "disabled".into())]);
         let mut command = Command::new(&self.program);
         // Plugins stay, since one may be the login. The model is named, or OpenCode would fall back on any other.
@@ -57,39 +66,23 @@ impl OpenCodeCommand {
             .args(["run", "--format", "json", "--title", "skillsift", "--agent", AGENT, "--model", &self.model])
             .envs(BARE_CALL)
             .env("OPENCODE_CONFIG_CONTENT", Value::Object(settings).to_string())
-            .env("PWD", neutral.path())
-            .current_dir(neutral.path());
-        program::run(command, &prompt.user).await
+            .env("PWD", folder);
+        Ok(command)
     }
 
-    async fn ask(&self, prompt: &Prompt) -> Result<Reply, ModelError> {
-        let ran = self.run(prompt).await;
-        let (status, stdout, stderr) = ran.map_err(|cause| ModelError::Final(Error::at(&self.program, cause)))?;
+    fn answer(&self, status: ExitStatus, stdout: &str, _stderr: &str) -> Option<Result<Reply, ModelError>> {
         let events: Vec<Value> = stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
         let of_type = |kind: &'static str| events.iter().filter(move |event| event["type"] == kind);
         match of_type("error").next().map(|event| &event["error"]) {
             Some(error) => {
                 let code = error["data"]["statusCode"].as_u64().and_then(|code| code.try_into().ok());
                 let said = error["data"]["message"].as_str().or(error["name"].as_str()).unwrap_or_default();
-                Err(ModelError::from_server(code, said, None))
+                Some(Err(ModelError::from_server(code, said, None)))
             }
-            None if status.success() => {
+            None => status.success().then(|| {
                 let text = of_type("text").filter_map(|event| event["part"]["text"].as_str()).collect();
                 Ok(Reply { text, ..Reply::default() })
-            }
-            None if stderr.trim().is_empty() => Err(ModelError::Final(Error::at(&self.program, status))),
-            None => Err(ModelError::from_text(&stderr)),
+            }),
         }
-        .map_err(|failure| failure.without_retry().without_refusal_text())
-    }
-}
-
-impl Model for OpenCodeCommand {
-    fn name(&self) -> String {
-        self.model.split_once('/').map_or(&*self.model, |(_, id)| id).to_owned()
-    }
-
-    fn complete<'a>(&'a self, prompt: &'a Prompt) -> Answer<'a> {
-        Box::pin(self.ask(prompt))
     }
 }

@@ -1,7 +1,7 @@
 //! Pi's default model, reached through the `pi` command, so that every provider and login works.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
 use serde_json::Value;
@@ -9,8 +9,8 @@ use tokio::process::Command;
 
 use super::reply;
 use super::settings::PiSettings;
-use crate::error::Error;
-use crate::model::{Answer, Model, ModelError, Prompt, Reply, program};
+use crate::model::program::ModelCommand;
+use crate::model::{ModelError, Reply};
 use crate::places::{self, Places};
 
 /// No session, tools, MCP servers, skills, templates, context files or project settings.
@@ -48,11 +48,20 @@ impl PiCommand {
             (settings.text("defaultProvider").map(str::to_owned), settings.text("defaultModel")?.to_owned());
         Some(Self { program: places::program("pi")?, agent_dir: places.settings_dir.clone(), provider, model })
     }
+}
 
-    async fn run(&self, prompt: &Prompt) -> io::Result<(ExitStatus, String, String)> {
-        let neutral = tempfile::tempdir()?;
-        let system_file = neutral.path().join("system.md");
-        std::fs::write(&system_file, &prompt.system)?;
+impl ModelCommand for PiCommand {
+    fn model_name(&self) -> String {
+        self.model.clone()
+    }
+
+    fn program(&self) -> &Path {
+        &self.program
+    }
+
+    async fn command(&self, system: &str, folder: &Path) -> io::Result<Command> {
+        let system_file = folder.join("system.md");
+        std::fs::write(&system_file, system)?;
         let mut command = Command::new(&self.program);
         command
             .args(BARE_CALL)
@@ -60,34 +69,16 @@ impl PiCommand {
             // Named outright, or Pi would fall back on whatever key is in the environment.
             .args(["--model", &self.model, "--system-prompt"])
             .arg(&system_file)
-            .env("PI_CODING_AGENT_DIR", &self.agent_dir)
-            .current_dir(neutral.path());
-        program::run(command, &prompt.user).await
+            .env("PI_CODING_AGENT_DIR", &self.agent_dir);
+        Ok(command)
     }
 
-    async fn ask(&self, prompt: &Prompt) -> Result<Reply, ModelError> {
-        let ran = self.run(prompt).await;
-        let (status, stdout, stderr) = ran.map_err(|cause| ModelError::Final(Error::at(&self.program, cause)))?;
+    fn answer(&self, status: ExitStatus, stdout: &str, _stderr: &str) -> Option<Result<Reply, ModelError>> {
         let last_message = stdout.lines().rev().find_map(|line| {
             let mut event: Value = serde_json::from_str(line).ok()?;
             (event["type"] == "message_end" && event["message"]["role"] == "assistant").then(|| event["message"].take())
         });
-        match last_message {
-            Some(message) => reply::parse(&message),
-            None if status.success() => Ok(Reply { text: stdout, ..Reply::default() }),
-            None if stderr.trim().is_empty() => Err(ModelError::Final(Error::at(&self.program, status))),
-            None => Err(ModelError::from_text(&stderr)),
-        }
-        .map_err(|failure| failure.without_retry().without_refusal_text())
-    }
-}
-
-impl Model for PiCommand {
-    fn name(&self) -> String {
-        self.model.clone()
-    }
-
-    fn complete<'a>(&'a self, prompt: &'a Prompt) -> Answer<'a> {
-        Box::pin(self.ask(prompt))
+        let plain = || status.success().then(|| Ok(Reply { text: stdout.to_owned(), ..Reply::default() }));
+        last_message.map(|message| reply::parse(&message)).or_else(plain)
     }
 }
