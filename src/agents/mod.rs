@@ -9,6 +9,7 @@ pub mod opencode;
 pub mod pi;
 pub mod pocket;
 pub mod setup;
+mod transcripts;
 pub mod xml_list;
 
 use agent::Agent;

@@ -1,32 +1,24 @@
 //! Finds the skills that Claude Code's earlier sessions used.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use memchr::memmem;
 use serde_json::Value;
 
 use super::settings;
 use crate::agents::agent::{PastSession, SkillReference};
+use crate::agents::transcripts::{self, MAX_USES, children, holds};
+use crate::clock;
 use crate::places::Places;
-use crate::{clock, files};
 
-/// A longer line is an image or a tool's long output, and is skipped.
-const MAX_LINE_BYTES: u64 = 1 << 20;
-const MAX_USES: usize = 1_000;
 const TYPED_COMMAND: &str = "<command-name>/";
 
 pub fn session_files(places: &Places) -> Vec<PathBuf> {
-    let children = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let files = children(settings::folder(places).join("projects")).flat_map(children);
-    files.filter(|file| file.extension().is_some_and(|it| it == "jsonl") && file.is_file()).collect()
+    transcripts::in_folders(children(settings::folder(places).join("projects")))
 }
 
 pub fn read(path: &Path) -> Option<PastSession> {
-    let lines = files::short_lines(BufReader::with_capacity(1 << 16, File::open(path).ok()?), MAX_LINE_BYTES);
-    let may_use =
-        |line: &Vec<u8>| [TYPED_COMMAND, "\"Skill\""].iter().any(|it| memmem::find(line, it.as_bytes()).is_some());
+    let lines = transcripts::lines(path)?;
+    let may_use = |line: &Vec<u8>| holds(line, TYPED_COMMAND) || holds(line, "\"Skill\"");
     let (mut folder, mut uses) = (None, Vec::new());
     for row in lines.filter(may_use).filter_map(|line| serde_json::from_slice::<Value>(&line).ok()) {
         let Some(at) = row["timestamp"].as_str().and_then(clock::parse) else { continue };

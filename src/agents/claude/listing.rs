@@ -90,7 +90,7 @@ fn expected(catalog: &Catalog) -> impl Iterator<Item = &Skill> {
     catalog.skills.iter().filter(|skill| !skill.is_extra && !skill.manual_only)
 }
 
-/// An entry is `- NAME`, perhaps ` (OTHER NAME)`, and perhaps `: DESCRIPTION`, which may take several lines.
+/// An entry is `- NAME`, perhaps ` (OTHER NAME)`, and perhaps `: DESCRIPTION`. It lasts until the next entry.
 fn parse<'a>(catalog: &'a Catalog, list: &'a str) -> Option<IncomingListing<'a>> {
     let ours_from = [SKILLS_WITH_PATHS.trim_end(), NAMES_OPEN].map(|line| list.find(&format!("\n{line}\n")));
     let ours_from = ours_from.into_iter().flatten().min();

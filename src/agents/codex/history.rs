@@ -1,27 +1,20 @@
 //! Reads Codex's transcripts: whose model a session uses, whether it has a list, and which skills it has used.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use memchr::memmem;
 use serde_json::Value;
 
 use super::{config, list};
 use crate::agents::agent::{PastSession, SkillReference};
+use crate::agents::transcripts::{self, MAX_USES, children, holds};
+use crate::clock;
 use crate::places::Places;
-use crate::{clock, files};
 
-/// A longer line is an image or a tool's long output, and is skipped.
-const MAX_LINE_BYTES: u64 = 1 << 20;
-const MAX_USES: usize = 1_000;
 const INVOCATION: &str = "<skill>\n<name>";
 
 /// The files in `sessions/YEAR/MONTH/DAY`.
 pub fn session_files(places: &Places) -> Vec<PathBuf> {
-    let children = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let days = children(config::home(places).join("sessions")).flat_map(children).flat_map(children);
-    days.flat_map(children).filter(|file| file.extension().is_some_and(|it| it == "jsonl") && file.is_file()).collect()
+    transcripts::in_folders(children(config::home(places).join("sessions")).flat_map(children).flat_map(children))
 }
 
 /// The name of the session's model provider.
@@ -40,9 +33,8 @@ pub enum ListState {
 pub fn list_state(path: Option<&Path>) -> ListState {
     let lines = path.and_then(open).into_iter().flat_map(|(_, lines)| lines);
     let states = lines.filter_map(|line| {
-        let holds = |text: &str| memmem::find(&line, text.as_bytes()).is_some();
-        let given = || holds(&format!("\"text\":\"{}", list::OPEN)).then_some(ListState::Given);
-        holds(r#""type":"compacted""#).then_some(ListState::LostInCompaction).or_else(given)
+        let given = || holds(&line, &format!("\"text\":\"{}", list::OPEN)).then_some(ListState::Given);
+        holds(&line, r#""type":"compacted""#).then_some(ListState::LostInCompaction).or_else(given)
     });
     states.last().unwrap_or(ListState::NeverGiven)
 }
@@ -51,7 +43,7 @@ pub fn read(path: &Path) -> Option<PastSession> {
     let (header, lines) = open(path)?;
     // Hooks know a subagent by its parent's `session_id` too.
     let id = header["session_id"].as_str().or(header["id"].as_str())?.to_owned();
-    let lines = lines.filter(|line| memmem::find(line, b"SKILL.md").is_some());
+    let lines = lines.filter(|line| holds(line, "SKILL.md"));
     let uses = lines.filter_map(|line| serde_json::from_slice::<Value>(&line).ok()).flat_map(|entry| {
         let at = entry["timestamp"].as_str().and_then(clock::parse);
         references(&entry["payload"]).into_iter().filter_map(move |reference| Some((reference, at?)))
@@ -68,7 +60,7 @@ pub fn invoked_in(prompt: &str) -> Vec<SkillReference> {
 
 /// The header, and the lines after it.
 fn open(path: &Path) -> Option<(Value, impl Iterator<Item = Vec<u8>> + use<>)> {
-    let mut lines = files::short_lines(BufReader::with_capacity(1 << 16, File::open(path).ok()?), MAX_LINE_BYTES);
+    let mut lines = transcripts::lines(path)?;
     let mut first: Value = serde_json::from_slice(&lines.next()?).ok()?;
     Some((first.get_mut("payload")?.take(), lines))
 }

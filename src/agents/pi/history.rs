@@ -1,21 +1,16 @@
 //! Finds the skills that Pi's earlier sessions used.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use memchr::memmem;
 use serde_json::Value;
 
 use super::settings::PiSettings;
 use crate::agents::agent::{PastSession, SkillReference};
+use crate::agents::transcripts::{self, MAX_USES, children, holds};
 use crate::places::{self, Places};
 use crate::{clock, files};
 
-/// A longer line is an image or a tool's long output, and is skipped.
-const MAX_LINE_BYTES: u64 = 1 << 20;
 const MAX_HEADER_BYTES: u64 = 16 << 10;
-const MAX_USES: usize = 1_000;
 const INVOCATION: &str = "<skill name=\"";
 
 /// The files in Pi's folder of sessions, and in any other that the user has named.
@@ -23,12 +18,7 @@ pub fn session_files(places: &Places) -> Vec<PathBuf> {
     let setting = PiSettings::read(&places.settings_dir).text("sessionDir").map(str::to_owned);
     let named = std::env::var("PI_CODING_AGENT_SESSION_DIR").ok().into_iter().chain(setting);
     let named = named.map(|folder| places::resolve(&folder, &places.cwd, &places.profile));
-    let children = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let folders = children(places.settings_dir.join("sessions")).chain(named);
-    folders
-        .flat_map(children)
-        .filter(|file| file.extension().is_some_and(|it| it == "jsonl") && file.is_file())
-        .collect()
+    transcripts::in_folders(children(places.settings_dir.join("sessions")).chain(named))
 }
 
 /// The id of the session that a file holds.
@@ -38,14 +28,12 @@ pub fn session_id(path: &Path) -> Option<String> {
 }
 
 pub fn read(path: &Path) -> Option<PastSession> {
-    let file = File::open(path).ok()?;
-    let modified = clock::of(file.metadata().ok()?.modified().ok()?);
-    let mut lines = files::short_lines(BufReader::with_capacity(1 << 16, file), MAX_LINE_BYTES);
+    let modified = clock::of(path.metadata().ok()?.modified().ok()?);
+    let mut lines = transcripts::lines(path)?;
     let header: Value = serde_json::from_slice(&lines.next()?).ok()?;
     let (id, folder) = (header["id"].as_str()?.to_owned(), PathBuf::from(header["cwd"].as_str()?));
     // A fork repeats the messages of its parent, which has counted them already.
     let begun = header["parentSession"].as_str().and(header["timestamp"].as_str()).and_then(clock::parse);
-    let holds = |line: &[u8], text: &str| memmem::find(line, text.as_bytes()).is_some();
     let lines = lines.filter(|line| holds(line, "<skill name=") || (holds(line, "\"toolCall\"") && holds(line, ".md")));
     let uses = lines.filter_map(|line| serde_json::from_slice::<Value>(&line).ok()).flat_map(|entry| {
         let at = entry["timestamp"].as_str().and_then(clock::parse).unwrap_or(modified);
