@@ -88,7 +88,9 @@ const server: Plugin = async ({ client, directory }) => {
     const rules = [...(agent?.permission ?? []), ...(data.permission ?? [])];
     const permissions = rules.filter(({ permission }) => permission !== "external_directory");
     const topId = sessions.get(data.parentID ?? "")?.topId ?? id;
-    const session = { list: sessions.get(id)?.list, topId, permissions };
+    // A list that was left as it is never goes stale, so it is asked for again in each turn.
+    const { list } = sessions.get(id) ?? {};
+    const session = { list: list?.text === list?.original ? undefined : list, topId, permissions };
     sessions.set(id, session);
     return session;
   }
@@ -160,7 +162,7 @@ const server: Plugin = async ({ client, directory }) => {
       if (session.list?.original !== original) {
         const modelId = { providerID: model.providerID, modelID: model.id };
         const response = await report(sessionID, { event: "list", original }, modelId);
-        session.list = response?.text ? { original, text: response.text } : undefined;
+        session.list = response && { original, text: response.text ?? original };
         if (response && !hasCaughtUp) void report(sessionID, { event: "catchUp" }, modelId);
         hasCaughtUp ||= Boolean(response);
       }

@@ -41,8 +41,8 @@ pub trait Agent: ListFormat {
     /// The agent's default model, reached through its own command, if one is set up.
     fn default_model(&self, places: &Places) -> Option<Box<dyn Model>>;
 
-    /// For each skill, whether a session's permissions deny it. They are in the agent's own form.
-    fn denied(&self, _skills: &[Skill], _permissions: &serde_json::Value) -> Vec<bool> {
+    /// The names of the skills that a session's permissions deny. The permissions are in the agent's own form.
+    fn denied(&self, _skills: &[Skill], _permissions: &serde_json::Value) -> Vec<String> {
         Vec::new()
     }
 

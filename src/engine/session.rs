@@ -44,7 +44,13 @@ pub struct Turn<'a> {
 impl Session {
     /// Goes on with the session of this id, or begins it.
     pub fn open(engine: &Engine, id: &str) -> Self {
-        let file = SessionFile::new(&engine.places, id);
+        Self::open_without(engine, id, &[])
+    }
+
+    /// The same for an agent that may not use some skills. Its memory is apart, so that it changes no other's list.
+    pub fn open_without(engine: &Engine, id: &str, denied: &[String]) -> Self {
+        let key = denied.iter().fold(id.to_owned(), |key, name| key + "\n" + name);
+        let file = SessionFile::new(&engine.places, &key);
         Self { id: id.to_owned(), memory: file.read(), file }
     }
 

@@ -1,6 +1,8 @@
-//! What happens at each event of such a session, whichever agent reports it.
+//! What happens at each event of a session whose agent starts a process for every event.
 
 use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use crate::agents::agent::{Agent, SkillReference};
 use crate::engine::choose::{self, Chooser};
@@ -26,6 +28,8 @@ pub struct HookSession {
     pub engine: Engine,
     pub state: SavedState,
     id: String,
+    /// The skills that permissions deny to the agent or subagent that reports the event.
+    denied: Vec<String>,
     /// How the person calls commands for this agent.
     program: String,
 }
@@ -37,7 +41,8 @@ impl HookSession {
         let engine = Engine::at(agent, places, root, trust);
         let engine = Session::open(&engine, id).without_left_out(engine);
         let state = SavedState::read_despite_faults(&engine);
-        Ok(Self { engine, state, id: id.to_owned(), program: format!("skillsift --agent {}", agent.id()) })
+        let program = format!("skillsift --agent {}", agent.id());
+        Ok(Self { engine, state, id: id.to_owned(), denied: Vec::new(), program })
     }
 
     pub fn audience(&self) -> Audience<'_> {
@@ -53,14 +58,23 @@ impl HookSession {
         }
     }
 
+    /// Whether the model has been given a list.
+    pub fn has_begun(&self) -> bool {
+        self.memory().has_begun()
+    }
+
+    /// Whether `start` may have to wait for a model, or for another process that is asking one.
+    pub fn is_choice_due(&self, chooser: Chooser) -> bool {
+        let action = choose::plan(&self.engine, &self.state, self.first_trigger(), chooser);
+        matches!(action, Action::Choose { .. }) && !self.has_begun()
+    }
+
     /// Chooses if that is due, and returns what to tell the person. A session that has its list already does nothing.
     pub async fn start(&mut self, chooser: Chooser<'_>) -> Vec<Notice> {
-        if self.state.filtering == Filtering::Off || self.memory().has_begun() {
+        if self.state.filtering == Filtering::Off || self.has_begun() {
             return Vec::new();
         }
-        // The first request waits for this, so an update is made only for skills that this agent has not had here.
-        let may_update = !new_skills::is_library_known(&self.engine, &self.state.personal);
-        let of_choice = self.choose(Trigger::Session { may_update }, chooser).await;
+        let of_choice = self.choose(self.first_trigger(), chooser).await;
         let (audience, new) = (self.audience(), session::take_announcements(&self.engine, &self.state));
         session::begin(&self.engine, &self.state);
         let about_skills =
@@ -122,19 +136,20 @@ impl HookSession {
         for_model::search_results(&search::for_model(&self.engine, &self.state, query), Opening::ByPath)
     }
 
-    /// The folders of the skills that only skillsift has found.
+    /// The folders of the skills that only skillsift has found. A loose file has none, since it may lie among anything.
     pub fn further_folders(&self) -> Vec<String> {
         let further = self.engine.catalog.skills.iter().filter(|skill| skill.is_extra);
-        further.filter_map(|skill| Some(skill.path.parent()?.to_string_lossy().into_owned())).collect()
+        further.filter_map(|skill| Some(skill.folder()?.to_string_lossy().into_owned())).collect()
     }
 
     /// Takes the skills that the session's permissions deny from the catalog.
     pub fn deny(&mut self, permissions: &serde_json::Value) {
         let catalog = &self.engine.catalog;
-        let denied = self.engine.agent.denied(&catalog.skills, permissions);
-        if denied.contains(&true) {
-            let allowed = catalog.skills.iter().zip(denied).filter(|(_, is_denied)| !is_denied);
-            self.engine = self.engine.with_catalog(catalog.with_skills(allowed.map(|(skill, _)| skill.clone())));
+        self.denied = self.engine.agent.denied(&catalog.skills, permissions);
+        if !self.denied.is_empty() {
+            let denied: FxHashSet<&String> = self.denied.iter().collect();
+            let allowed = catalog.skills.iter().filter(|skill| !denied.contains(&skill.name));
+            self.engine = self.engine.with_catalog(catalog.with_skills(allowed.cloned()));
         }
     }
 
@@ -149,7 +164,12 @@ impl HookSession {
     }
 
     fn memory(&self) -> Session {
-        Session::open(&self.engine, &self.id)
+        Session::open_without(&self.engine, &self.id, &self.denied)
+    }
+
+    /// The first request waits for the choice, so an update is made only for skills that this agent has not had here.
+    fn first_trigger(&self) -> Trigger {
+        Trigger::Session { may_update: !new_skills::is_library_known(&self.engine, &self.state.personal) }
     }
 
     async fn choose(&mut self, trigger: Trigger, chooser: Chooser<'_>) -> Vec<Notice> {
@@ -160,7 +180,7 @@ impl HookSession {
         // A choice also saves what it has learnt of the project.
         self.state = SavedState::read_despite_faults(&self.engine);
         match report {
-            Ok(report) => notices::of_choice(self.audience(), &report, self.memory().has_begun()),
+            Ok(report) => notices::of_choice(self.audience(), &report, self.has_begun()),
             Err(error) => vec![Urgency::Warning.of(error)],
         }
     }

@@ -54,6 +54,8 @@ fn respond(
         ReplayedModel::new(request.model.unwrap_or_default(), request.replies, session.state.settings.time_limit());
     let chooser = if has_model { Chooser::Model(&model) } else { Chooser::Missing };
     let only_text = |text| BridgeResponse { text, ..BridgeResponse::default() };
+    let opening = session.engine.agent.opening();
+    let search_tool = || for_model::search_tool(opening);
     // A choice is for the whole project, so it is made before one session's permissions narrow the library.
     if !matches!(request.event, BridgeEvent::List { .. } | BridgeEvent::CatchUp) {
         session.deny(&request.permissions);
@@ -66,25 +68,23 @@ fn respond(
             let mut notices = model.run(session.start(chooser))?;
             let outdated = format!("The adapter is from skillsift {}. Run `skillsift setup` again.", request.version);
             notices.extend((request.version != env!("CARGO_PKG_VERSION")).then(|| Urgency::Warning.of(outdated)));
+            // The whole session has begun now, though an agent that is denied some skills gets a list of its own.
+            if !session.has_begun() {
+                session.section();
+            }
             session.deny(&request.permissions);
             let section = session.section();
-            let search_tool = section
-                .as_ref()
-                .filter(|it| it.hidden() > 0)
-                .map(|_| for_model::search_tool(session.engine.agent.opening()));
+            let search_tool = section.as_ref().is_some_and(|it| it.hidden() > 0).then(search_tool);
             BridgeResponse {
-                ask: None,
-                folders: Vec::new(),
-                text: section.and_then(|it| rewrite(session, &original, &it)),
                 search_tool,
                 notices,
-                is_list_stale: false,
+                ..only_text(section.and_then(|it| rewrite(session, &original, &it)))
             }
         }
         BridgeEvent::CatchUp => BridgeResponse { notices: model.run(session.catch_up(chooser))?, ..only_text(None) },
         BridgeEvent::Prompt { text } => BridgeResponse {
             // A resumed session may have its list already, and so not ask for one.
-            search_tool: session.has_hidden_skills().then(|| for_model::search_tool(session.engine.agent.opening())),
+            search_tool: session.has_hidden_skills().then(search_tool),
             is_list_stale: session.is_list_stale(),
             ..only_text(session.hint(&text))
         },

@@ -60,9 +60,9 @@ impl Agent for OpenCode {
         roots::discover(places)
     }
 
-    fn denied(&self, skills: &[Skill], permissions: &Value) -> Vec<bool> {
+    fn denied(&self, skills: &[Skill], permissions: &Value) -> Vec<String> {
         let rules = permissions::SkillRules::of_session(permissions);
-        skills.iter().map(|skill| rules.denying(&skill.name).is_some()).collect()
+        skills.iter().map(|skill| &skill.name).filter(|name| rules.denying(name).is_some()).cloned().collect()
     }
 
     fn default_model(&self, places: &Places) -> Option<Box<dyn Model>> {
