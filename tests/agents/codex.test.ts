@@ -179,14 +179,21 @@ test("skills stay within reach whatever becomes of the binary or the hooks", asy
   assert.equal(onlyListIn(box.model.turns[0]), own);
 });
 
-test("a slow answer is saved for the next session, while the first goes ahead with names", async (t) => {
+test("a slow answer is saved for the next session, while those before it go ahead with names", async (t) => {
   const { box, codex, setUp } = await withCodex(t);
   await setUp();
   const answer = Promise.withResolvers<ReturnType<typeof choosing>>();
   box.model.onSelection = () => answer.promise;
 
-  await codex.run("Hello");
-  assert.match(onlyListIn(box.model.turns[0]), /NAME\/SKILL\.md: django-views pdf-forms rust-style sourdough\n/);
+  const first = codex.run("Hello");
+  await until(
+    () => box.model.selections.length > 0,
+    () => "the request for a choice",
+  );
+  await Promise.all([first, codex.run("Hello")]);
+  for (const turn of [box.model.turns[0], box.model.turns[1]]) {
+    assert.match(onlyListIn(turn), /NAME\/SKILL\.md: django-views pdf-forms rust-style sourdough\n/);
+  }
 
   answer.resolve(choosing("rust-style"));
   await until(
@@ -194,7 +201,7 @@ test("a slow answer is saved for the next session, while the first goes ahead wi
     () => "the selection file",
   );
   await codex.run("Hello");
-  assert.match(onlyListIn(box.model.turns[1]), CHOSEN);
+  assert.match(onlyListIn(box.model.turns[2]), CHOSEN);
   assert.equal(box.model.selections.length, 1);
 });
 

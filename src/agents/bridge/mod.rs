@@ -2,6 +2,6 @@
 
 pub mod adapter;
 pub mod events;
-pub mod replay;
+mod replay;
 pub mod serve;
 mod wire;

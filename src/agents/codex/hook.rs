@@ -14,7 +14,6 @@ use super::history::{self, ListState};
 use super::{background, list};
 use crate::agents::agent::{Agent, SkillReference};
 use crate::agents::bridge::events::HookSession;
-use crate::agents::bridge::replay::ReplayedModel;
 use crate::engine::choose::Chooser;
 use crate::engine::listing::Listing;
 use crate::engine::saved::SavedState;
@@ -94,32 +93,42 @@ pub fn serve(agent: &'static dyn Agent) -> Result<()> {
 
 fn start(session: &mut HookSession, event: &HookEvent) -> (Option<String>, Vec<String>) {
     let hand_over = |hook_event_name| background::start(&json!(HookEvent { hook_event_name, ..event.clone() }));
-    // This model has no answers, so the start ends early if it has a question.
-    let silent = ReplayedModel::new(event.model.clone(), Vec::new(), PATIENCE);
-    let started = silent.run(session.start(Chooser::Model(&silent)));
-    let is_late =
-        started.is_err() && !hand_over(HookName::Choose).is_ok_and(|it| background::has_reported(it, PATIENCE));
-    if started.is_err() {
+    let (is_first, model) = (!session.has_begun(), session_model(session, event));
+    let is_due = session.is_choice_due(chooser(model.as_ref()));
+    // Codex would end a hook that waited too long, and then have no list. So only the background process chooses.
+    let is_late = is_due && !hand_over(HookName::Choose).is_ok_and(|it| background::has_reported(it, PATIENCE));
+    let of_start = if is_due {
         session.state = SavedState::read_despite_faults(&session.engine);
-    }
+        Vec::new()
+    } else {
+        model::block_on(session.start(chooser(model.as_ref())))
+    };
     let section = skills_section(session, event);
-    if started.is_ok() && session.state.filtering == Filtering::On {
+    if is_first && !is_due && session.state.filtering == Filtering::On {
         // The next session tries again, and this one needs nothing of it.
         let _ = hand_over(HookName::CatchUp);
     }
     let mut notices = background::take_notices(&session.engine);
-    notices.extend(started.into_iter().flatten().map(|notice| notice.text));
+    notices.extend(of_start.into_iter().map(|notice| notice.text));
     let late = "The choice of skills is not ready, so this session goes ahead. The model can still open every skill.";
     notices.extend(is_late.then(|| late.to_owned()));
     (Some(section), notices)
 }
 
+/// Only the transcript tells the session's provider, and the project's summary must go to no other.
+fn session_model(session: &HookSession, event: &HookEvent) -> Option<CodexModel> {
+    let provider = history::provider(event.transcript_path.as_deref()?)?;
+    let command = CodexCommand::find(&session.engine.places, Some(provider))?;
+    Some(CodexModel { command, model: Some(event.model.clone()) })
+}
+
+fn chooser(model: Option<&CodexModel>) -> Chooser<'_> {
+    model.map_or(Chooser::Missing, |model| Chooser::Model(model))
+}
+
 fn work_in_background(session: &mut HookSession, event: &HookEvent) {
-    // Only the transcript tells the session's provider, and the project's summary must go to no other.
-    let provider = event.transcript_path.as_deref().and_then(history::provider);
-    let command = provider.and_then(|provider| CodexCommand::find(&session.engine.places, Some(provider)));
-    let model = command.map(|command| CodexModel { command, model: Some(event.model.clone()) });
-    let chooser = model.as_ref().map_or(Chooser::Missing, |model| Chooser::Model(model));
+    let model = session_model(session, event);
+    let chooser = chooser(model.as_ref());
     if let HookName::Choose = event.hook_event_name {
         let notices = model::block_on(session.start(chooser));
         background::report(&session.engine, &notices);
