@@ -88,3 +88,12 @@ test("with a model that refuses, or a binary that crashes, hangs or is gone, ski
   }
   assert.equal(box.model.turns.length, 4);
 });
+
+test("in the shell, a refused key is named before the time limit", async (t) => {
+  const { box } = await withSkillsift(t);
+  box.settings({ timeoutSeconds: 45 });
+  box.model.onSelection = () => ({ status: 401 });
+  const { code, stderr } = await box.cli("--agent", "claude", "reset");
+  assert.equal(code, 1);
+  assert.match(stderr, /401/);
+});

@@ -39,6 +39,8 @@ impl ModelCommand for ClaudeCommand {
         command.args(PLAIN_CALL).arg("--system-prompt-file").arg(&system_file);
         // Otherwise an `@PATH` in a skill's description would attach that file.
         command.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
+        // Claude Code would try a refused key for minutes, so the time limit would hide the cause.
+        command.env("CLAUDE_CODE_MAX_RETRIES", "3");
         Ok(command)
     }
 
