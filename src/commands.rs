@@ -37,7 +37,7 @@ pub enum SharedCommand {
     Forget(EditArgs),
     /// Say why a skill is listed, hidden or missing
     Why {
-        /// A skill's name, or PACK:NAME
+        /// A skill's name, PACK:NAME, a pack or a glob
         name: String,
     },
     /// Search the whole library, best first

@@ -22,6 +22,18 @@ pub struct EditReport {
     pub affected: Vec<String>,
 }
 
+impl EditReport {
+    /// Whether the edit is a `forget` of something that the files did not hold.
+    pub fn had_nothing_to_undo(&self, Edit { change, scope, name }: &Edit) -> bool {
+        let was_recorded = match scope {
+            EditScope::Team => self.before.selection.edits.mention(name),
+            EditScope::Private => self.before.private.edits.mention(name),
+            EditScope::Global => is_in_settings(&self.before, name),
+        };
+        *change == Change::Forget && !was_recorded
+    }
+}
+
 /// Why an edit was not made.
 #[derive(Debug, Clone, PartialEq)]
 pub enum EditError {
@@ -129,9 +141,7 @@ fn resolve(
     if let Some(skill) = catalog.find(typed) {
         return Ok((skill.name.clone(), vec![skill.name.clone()]));
     }
-    let pattern = NamePattern::new(typed, catalog);
-    let matching = catalog.skills.iter().filter(|skill| pattern.is_for_many() && pattern.matches(skill));
-    let names: Vec<String> = matching.map(|skill| skill.name.clone()).collect();
+    let names: Vec<String> = matching(engine, typed).into_iter().map(|at| catalog.skills[at].name.clone()).collect();
     let is_glob = patterns::is_glob(typed);
     // A name that the files hold can be edited even where it is not installed.
     let is_recorded = match scope {
@@ -152,6 +162,12 @@ fn resolve(
         }
         _ => Err(EditError::UnknownName { name: typed.to_owned(), near: near_names(engine, typed) }),
     }
+}
+
+/// The positions of the skills that a pack or a glob stands for.
+pub(super) fn matching(engine: &Engine, typed: &str) -> Vec<usize> {
+    let (skills, pattern) = (&engine.catalog.skills, NamePattern::new(typed, &engine.catalog));
+    (0..skills.len()).filter(|&at| pattern.is_for_many() && pattern.matches(&skills[at])).collect()
 }
 
 fn is_in_settings(state: &SavedState, pattern: &str) -> bool {

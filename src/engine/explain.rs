@@ -25,6 +25,8 @@ pub enum Subject {
         /// A choice was made here, but the skill was not installed then.
         is_unconsidered: bool,
     },
+    /// A pack or a glob, with the positions of its skills.
+    Many(Vec<usize>),
     /// A file that did not load.
     Unloaded(Problem),
     Unknown {
@@ -44,10 +46,13 @@ pub fn explain(engine: &Engine, state: &SavedState, typed: &str) -> Explanation 
     let mut related: Vec<Problem> =
         problems.iter().filter(|it| it.name == name || in_folder(&it.path)).cloned().collect();
     let renamed = catalog.skills.iter().find(|skill| in_folder(&skill.path));
+    let many = edit::matching(engine, name);
     let subject = if let Some(position) = catalog.position(name) {
         let considered = engine.store.read::<Considered>().unwrap_or_default().skills;
         let is_unconsidered = !considered.is_empty() && !considered.contains(name);
         Subject::Installed { position, usage: usage::counts(engine).remove(name), is_unconsidered }
+    } else if !many.is_empty() {
+        Subject::Many(many)
     } else if !related.is_empty() {
         Subject::Unloaded(related.remove(0))
     } else if let Some(nested) = catalog.nested(name) {

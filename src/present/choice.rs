@@ -8,8 +8,10 @@ use super::{list, sharing, status};
 use crate::choose::request::SelectionRequest;
 use crate::engine::choose::{ChoiceFailure, ChoiceReport, Outcome, Step};
 use crate::engine::listing;
+use crate::engine::saved::SavedState;
 use crate::error::{Error, Result};
 use crate::model::Prompt;
+use crate::policy::opt_outs::{self, OptOut};
 use crate::policy::when_to_choose::Skip;
 use crate::project::Summary;
 use crate::store::selection::Origin;
@@ -46,7 +48,7 @@ pub fn command(audience: Audience, ChoiceReport { before, after, outcome }: &Cho
             (&over_budget[..], Some(fallback(audience, cause)))
         }
         Outcome::Chosen { over_budget, origin, .. } => {
-            (&over_budget[..], (*origin == Origin::Local).then(|| local_note(audience, before.settings.selector)))
+            (&over_budget[..], (*origin == Origin::Local).then(|| local_note(audience, before)))
         }
     };
     let verdicts = listing::verdicts(engine, after);
@@ -119,8 +121,10 @@ pub fn step(step: &Step) -> String {
     }
 }
 
-fn local_note(audience: Audience, selector: SelectorSetting) -> String {
-    match selector {
+fn local_note(audience: Audience, state: &SavedState) -> String {
+    let is_by_mistake = state.slips.iter().any(|slip| opt_outs::of(slip) == Some(OptOut::Sending));
+    match state.settings.selector {
+        _ if is_by_mistake => "Chosen by the local ranker, because of a mistake in your settings.".into(),
         SelectorSetting::Local => "Chosen by the local ranker, as your `selector` setting says.".into(),
         _ => format!(
             "No model was asked, so the local ranker chose. {}'s next session asks its model; --model ID asks one now.",

@@ -88,7 +88,10 @@ fn describe(audience: Audience, finding: &Finding) -> FindingText {
         Finding::Problem(problem) => {
             let severity = match problem.kind {
                 ProblemKind::Broken(_) => Severity::Error,
-                ProblemKind::Ignored { .. } | ProblemKind::Excluded { .. } | ProblemKind::Odd(_) => Severity::Note,
+                ProblemKind::Ignored { .. }
+                | ProblemKind::Excluded { .. }
+                | ProblemKind::Odd(_)
+                | ProblemKind::LeftToAgent => Severity::Note,
                 _ => Severity::Warning,
             };
             let reason = reasons::of_problem(audience, &problem.kind);

@@ -47,10 +47,15 @@ pub fn command(audience: Audience, change: Change, report: &EditReport) -> Outpu
     let (engine, verdicts) = (audience.engine, listing::verdicts(audience.engine, &report.after));
     let done = |scope| {
         let made = report.edits.iter().filter(|edit| (edit.change, edit.scope) == (change, scope));
-        let made: BTreeSet<&String> = made.map(|edit| &edit.name).collect();
+        let made: BTreeSet<&String> =
+            made.filter(|edit| !report.had_nothing_to_undo(edit)).map(|edit| &edit.name).collect();
         (!made.is_empty()).then(|| format!("{}: {}", label(change, scope), names(made)))
     };
-    let lines = [EditScope::Team, EditScope::Private, EditScope::Global].into_iter().filter_map(done).collect();
+    let mut lines: Vec<String> =
+        [EditScope::Team, EditScope::Private, EditScope::Global].into_iter().filter_map(done).collect();
+    if lines.is_empty() {
+        lines.push("There was nothing to undo.".into());
+    }
     let still = |name: &String| {
         let at = engine.catalog.position(name)?;
         let (verdict, program) = (&verdicts[at], audience.program);
@@ -117,7 +122,7 @@ fn label(change: Change, scope: EditScope) -> &'static str {
     match (change, scope) {
         (Change::Add, EditScope::Team) => "Added to this project",
         (Change::Remove, EditScope::Team) => "Removed from this project",
-        (Change::Forget, EditScope::Team) => "Left to the selection",
+        (Change::Forget, EditScope::Team) => "No longer added or removed in this project",
         (Change::Add, EditScope::Private) => "Added to this project, for you alone",
         (Change::Remove, EditScope::Private) => "Removed from this project, for you alone",
         (Change::Forget, EditScope::Private) => "No longer a private edit",
@@ -134,10 +139,14 @@ fn finish(audience: Audience, report: &EditReport, verdicts: &[Verdict], mut lin
     if before.file.is_some() || after.file.is_none() {
         return output;
     }
-    let chooser = if audience.engine.is_project() { "The next session or " } else { "" };
-    let began = format!(
-        "This began a selection. {chooser}`{} reset` chooses the rest, and keeps your edits.",
-        audience.program
-    );
+    let reset = format!("`{} reset` chooses the rest, and keeps your edits.", audience.program);
+    let began = match after.file.as_ref().filter(|_| !audience.engine.is_project()) {
+        None => format!("This began a selection. The next session or {reset}"),
+        Some(file) => format!(
+            "This began a selection in a folder that is no project. {reset}\n\
+             If you meant every project, delete {} and repeat the command with --global.",
+            audience.path(&file.path)
+        ),
+    };
     output.warning([began].into_iter().chain(status::whereabouts(audience, after)))
 }

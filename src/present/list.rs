@@ -13,6 +13,7 @@ use super::table;
 use crate::engine::doctor::not_installed;
 use crate::engine::listing::{self, Listing};
 use crate::engine::saved::SavedState;
+use crate::policy::levels::Filtering;
 use crate::policy::verdict::{Level, Verdict};
 use crate::skills::Scope;
 use crate::store::selection::Origin;
@@ -47,16 +48,13 @@ struct SkillJson<'a> {
 
 /// `list`: the listed skills, and the others in a line.
 pub fn compact(audience: Audience, state: &SavedState) -> Output {
-    show(audience, state, |listing, others| {
+    show(audience, state, listed_lines, |listing, others| {
         let (program, named) = (audience.program, listing.at_level(Level::Named).count());
         let names = (others.len() <= NAMEABLE).then(|| names(others.iter().map(|&at| &listing.skills[at].name)));
         let names = names.map(|names| format!(": {names}")).unwrap_or_default();
+        let seen = if named > 0 { format!(" The model sees {}.", counted(named, "name")) } else { String::new() };
         vec![
-            format!(
-                "{} available but hidden{names}. The model sees {}.",
-                counted(others.len(), "skill"),
-                counted(named, "name")
-            ),
+            format!("{} available but hidden{names}.{seen}", counted(others.len(), "skill")),
             format!("`{program} list --all` shows them, and `{program} edit` changes the selection."),
         ]
     })
@@ -64,7 +62,10 @@ pub fn compact(audience: Audience, state: &SavedState) -> Output {
 
 /// `list --all`.
 pub fn everything(audience: Audience, state: &SavedState) -> Output {
-    show(audience, state, |listing, others| {
+    let every_row = |audience: Audience, state: &SavedState, verdicts: &[Verdict]| {
+        headline_and_rows(audience, state, verdicts, Verdict::is_listed)
+    };
+    show(audience, state, every_row, |listing, others| {
         let row = |&at: &usize| {
             let note = reasons::in_a_list(state, &listing.skills[at], &listing.verdicts[at]);
             [listing.skills[at].name.clone(), level_word(listing.level(at)).to_owned(), note]
@@ -89,12 +90,41 @@ pub fn search_results(audience: Audience, state: &SavedState, found: &[usize]) -
     audience.output(json, lines).warning(state.faults.iter().map(ToString::to_string))
 }
 
-/// The headline, and a row for each listed skill.
+/// `why` for a pack or a glob.
+pub fn matches(audience: Audience, state: &SavedState, pattern: &str, found: &[usize]) -> Output {
+    let listing = Listing::new(audience.engine, state);
+    let json = || json!({ "name": pattern, "skills": skills_json(audience, state, &listing, found) });
+    let lines = || {
+        let row = |&at: &usize| {
+            let reason = reasons::of_verdict(state, &listing.skills[at], &listing.verdicts[at]).reason;
+            [listing.skills[at].name.clone(), level_word(listing.level(at)).to_owned(), reason]
+        };
+        let title = format!("{pattern} stands for {}:", counted(found.len(), "skill"));
+        [title].into_iter().chain(table::lines(&found.iter().map(row).collect::<Vec<_>>(), audience.width)).collect()
+    };
+    audience.output(json, lines)
+}
+
+/// The headline, and a row for each skill that skillsift lists. The agent's own list takes one line.
 pub fn listed_lines(audience: Audience, state: &SavedState, verdicts: &[Verdict]) -> Vec<String> {
+    let mut lines = headline_and_rows(audience, state, verdicts, |it| it.is_listed() && *it != Verdict::Unfiltered);
+    if verdicts.contains(&Verdict::Unfiltered) {
+        let idle = status::idle(audience, state).map(|why| format!(" {why}.")).unwrap_or_default();
+        lines.push(format!("{} uses its own list.{idle}", audience.engine.agent.name()));
+    }
+    lines
+}
+
+fn headline_and_rows(
+    audience: Audience,
+    state: &SavedState,
+    verdicts: &[Verdict],
+    has_row: fn(&Verdict) -> bool,
+) -> Vec<String> {
     let (engine, skills) = (audience.engine, &audience.engine.catalog.skills);
     let mut lines = vec![status::headline(audience, state, &Overview::of_verdicts(skills, verdicts))];
     let mut rows = vec![["SKILL", "TOKENS", "WHY"].map(String::from)];
-    for (skill, verdict) in skills.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_listed()) {
+    for (skill, verdict) in skills.iter().zip(verdicts).filter(|(_, verdict)| has_row(verdict)) {
         rows.push([skill.name.clone(), thousands(engine.agent.cost(skill)), reasons::in_a_list(state, skill, verdict)]);
     }
     if rows.len() > 1 {
@@ -142,6 +172,7 @@ fn skills_json<'a>(
 fn show(
     audience: Audience,
     state: &SavedState,
+    describe_listed: fn(Audience, &SavedState, &[Verdict]) -> Vec<String>,
     describe_others: impl FnOnce(&Listing, &[usize]) -> Vec<String>,
 ) -> Output {
     let (engine, program) = (audience.engine, audience.program);
@@ -156,12 +187,13 @@ fn show(
     let lines = || {
         let mut others: Vec<usize> = all().filter(|&at| !listing.verdicts[at].is_listed()).collect();
         others.sort_unstable_by_key(|&at| &listing.skills[at].name);
-        let mut lines = listed_lines(audience, state, &listing.verdicts);
+        let mut lines = describe_listed(audience, state, &listing.verdicts);
         if listing.skills.is_empty() {
             lines.push(format!("No skills are installed. `{program} doctor` shows where they are looked for."));
         } else if !others.is_empty() {
             lines.extend(describe_others(&listing, &others));
-            lines.extend(state.file.is_none().then(|| format!("`{program} reset` chooses for this folder.")));
+            let awaits_choice = state.file.is_none() && state.filtering == Filtering::On;
+            lines.extend(awaits_choice.then(|| format!("`{program} reset` chooses for this folder.")));
         }
         lines
     };

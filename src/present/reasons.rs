@@ -113,6 +113,9 @@ pub fn of_problem(audience: Audience, kind: &ProblemKind) -> Reason {
         ProblemKind::Untrusted => {
             ("untrusted", format!("not read, because the project is not trusted. {}", agent.how_to_trust()))
         }
+        ProblemKind::LeftToAgent => {
+            ("skipped", format!("it has `paths`, so {} itself lists it once a matching file is read", agent.name()))
+        }
         ProblemKind::Skipped(cause) => ("skipped", format!("skipped: {cause}")),
     };
     Reason { state, reason: text::clip(&text::one_line(&reason), 500).into_owned() }

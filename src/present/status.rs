@@ -104,7 +104,8 @@ pub fn whereabouts(audience: Audience, state: &SavedState) -> Option<String> {
     ))
 }
 
-fn idle(Audience { engine, program, .. }: Audience, state: &SavedState) -> Option<String> {
+/// Why no selection applies, if none does.
+pub fn idle(Audience { engine, program, .. }: Audience, state: &SavedState) -> Option<String> {
     match state.filtering {
         Filtering::Off if state.private.off => Some(format!("Off in this project. `{program} on` turns it on")),
         Filtering::Off => Some("Off for this run".into()),

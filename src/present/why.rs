@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::list;
 use super::output::{Audience, Output, did_you_mean};
 use super::reasons::{self, Reason};
 use crate::clock;
@@ -36,11 +37,16 @@ pub fn explanation(
             notes.extend(reasons::how_to_list(audience, verdict, name));
             (Some(level), reason, Some(&skill.path), skill.pack.as_ref())
         }
+        Subject::Many(found) => return list::matches(audience, state, name, found),
         Subject::Unloaded(problem) => (None, reasons::of_problem(audience, &problem.kind), Some(&problem.path), None),
         Subject::Unknown { in_that_folder, near, is_in_selection } => {
             let renamed =
                 in_that_folder.as_ref().map(|other| format!("The folder of that name holds the skill {other}."));
             notes.extend(renamed.or_else(|| did_you_mean(near)));
+            if notes.is_empty() {
+                let (agent, program) = (audience.engine.agent.name(), audience.program);
+                notes.push(format!("It is in none of {agent}'s folders. `{program} doctor` lists them."));
+            }
             let kept = if *is_in_selection { "; the selection names it, and keeps it" } else { "" };
             (None, Reason { state: "not-installed", reason: format!("not installed{kept}") }, None, None)
         }

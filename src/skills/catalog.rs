@@ -170,9 +170,7 @@ fn load(root: &Root, file: DiscoveredFile, parsed: Result<Frontmatter, String>) 
         Problem { name: name.map_or(unnamed.name, text::one_line), ..unnamed }
     };
     let (name, kind) = match parsed {
-        Ok(Frontmatter { name, waits_for_paths: true, .. }) if root.heeds_triggers => {
-            (name, ProblemKind::Skipped("it has `paths`, so the agent lists it when a matching file is read".into()))
-        }
+        Ok(Frontmatter { name, waits_for_paths: true, .. }) if root.heeds_triggers => (name, ProblemKind::LeftToAgent),
         Ok(Frontmatter {
             name,
             description: Some(description),

@@ -28,6 +28,8 @@ pub enum ProblemKind {
         file: PathBuf,
     },
     Untrusted,
+    /// It has `paths`, so the agent itself decides when to list it.
+    LeftToAgent,
     /// A link or folder that the walk did not enter, for this reason.
     Skipped(String),
 }

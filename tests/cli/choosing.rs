@@ -213,3 +213,10 @@ fn a_setting_counts_in_another_case_or_with_underscores() {
     assert!(server.requests().is_empty());
     sandbox.run(&["doctor"]).ok().omits(&["not a setting"]);
 }
+
+#[test]
+fn a_mistyped_opt_out_is_not_called_the_selector_setting() {
+    let sandbox = Sandbox::with_library();
+    sandbox.settings(json!({ "selecter": "local" }));
+    sandbox.run(&["reset"]).ok().warns(&["because of a mistake in your settings"]);
+}

@@ -160,3 +160,18 @@ fn private_edits_follow_a_project_below_a_repository_of_dotfiles() {
     fs::rename(&old, &new).unwrap();
     assert_eq!(sandbox.run_in(&new, &["prompt", "--json"]).selected(), ["pdf"]);
 }
+
+#[test]
+fn forget_claims_only_what_it_undid() {
+    let sandbox = Sandbox::with_library();
+    sandbox.run(&["add", "pdf"]).ok();
+    sandbox.run(&["forget", "--global", "pdf"]).ok().prints(&["nothing to undo"]).omits(&["No longer"]);
+    sandbox.run(&["forget", "*"]).ok().prints(&["No longer added or removed in this project: pdf\n"]);
+    sandbox.run(&["forget", "pdf"]).ok().prints(&["nothing to undo"]).omits(&["No longer"]);
+}
+
+#[test]
+fn an_edit_outside_a_project_says_how_to_make_it_global() {
+    let sandbox = Sandbox::with_library();
+    sandbox.run_in(&sandbox.home, &["add", "pdf"]).ok().warns(&["no project", "skills-selection.json", "--global"]);
+}

@@ -79,3 +79,33 @@ fn doctor_warns_of_broken_rules_and_likely_typing_mistakes_without_failing() {
         "`maxSkill` is not a setting. Did you mean maxSkills?",
     ]);
 }
+
+#[test]
+fn why_explains_each_skill_of_a_pack_or_a_glob() {
+    let sandbox = Sandbox::new();
+    for name in ["plan-work", "plan-tests"] {
+        sandbox.skill_in(&sandbox.skills_dir().join("powers"), name, "Text");
+    }
+    sandbox.run(&["add", "plan-work"]).ok();
+    for pattern in ["powers", "plan-*"] {
+        sandbox.run(&["why", pattern]).ok().prints(&["stands for 2 skills", "added to this project", "not chosen"]);
+    }
+    assert_eq!(sandbox.run(&["why", "powers", "--json"]).ok().json()["skills"][1]["name"], "plan-work");
+    sandbox.run(&["why", "aws-*"]).ok().prints(&["not installed", "none of Pi's folders"]);
+}
+
+#[test]
+fn list_gives_the_agents_own_list_one_line_unless_asked_for_all() {
+    let sandbox = Sandbox::with_library();
+    sandbox.run(&["off"]).ok();
+    sandbox.run(&["list"]).ok().prints(&["Pi uses its own list", "`skillsift on`"]).omits(&["rust-style"]);
+    sandbox.run(&["list", "--all"]).ok().prints(&["rust-style"]);
+}
+
+#[test]
+fn a_skill_that_claude_code_lists_by_itself_is_no_warning() {
+    let sandbox = Sandbox::new();
+    let skill = "---\nname: go-style\ndescription: Go.\npaths: '*.go'\n---\n";
+    write(sandbox.home.join(".claude/skills/go-style/SKILL.md"), skill);
+    sandbox.run(&["--agent", "claude", "doctor"]).ok().prints(&["Claude Code itself lists it", "0 warnings"]);
+}
