@@ -44,7 +44,9 @@ try {
     writeLibrary(library, seeds, size);
     await box.run(["sync"]);
     const { selected } = JSON.parse((await box.cli("reset", "--all", "--json")).stdout);
-    if (wants("cli")) timeCli(box, results, size, runs, library, selected[0]);
+    // A small library may hold nothing for the project.
+    const skill = selected[0] ?? JSON.parse((await box.cli("list", "--all", "--json")).stdout).skills[0].name;
+    if (wants("cli")) timeCli(box, results, size, runs, library, skill);
     if (wants("pi")) await timePi(box, results, size, size > SMALL ? runs : runs * 3, library);
     if (wants("session")) await timeSession(box, results, size);
     if (wants("project") && size === sizes[0]) await timeHugeProject(size, runs);
